@@ -1,0 +1,1 @@
+"""Galleries and models: labelled walks in one SQLite file, and what is fitted to them."""

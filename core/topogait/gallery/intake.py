@@ -1,0 +1,81 @@
+"""From inputs to probes, and to walks that are safe to file under one name."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeAlias
+
+from topogait.errors import InputError
+from topogait.gallery.store import PackedWalk
+from topogait.pipeline import Pipeline
+from topogait.sources import discovery
+from topogait.sources.discovery import Source
+from topogait.sources.footage import source_name
+from topogait.results import Failure
+from topogait.workers import Workers
+from topogait.values.signatures import Description
+from topogait.values.walks import Walk
+
+Span: TypeAlias = tuple[int, int]
+
+
+def probes(
+    pipeline: Pipeline, sources: Iterable[Source], workers: Workers | None
+) -> Iterator[tuple[str, Span, Description] | Failure]:
+    """Each usable walk of the inputs as a probe, with its input's name and its frames."""
+    inputs = discovery.expand(sources)
+    for walks, source in zip(pipeline.map(_described, inputs, workers), inputs, strict=True):
+        if isinstance(walks, Failure):
+            yield walks
+        else:
+            yield from ((source_name(source), span, probe) for span, probe in walks)
+
+
+def _described(pipeline: Pipeline, source: Source) -> list[tuple[Span, Description]]:
+    return pipeline.each_walk(source, pipeline.describe)
+
+
+def walks_to_store(
+    pipeline: Pipeline, source: Source, *, kind: str, pick: int | None = None
+) -> list[tuple[Span, PackedWalk]]:
+    """The walks of an input that shows one person, or else the one that `pick` counts from 1."""
+    seen: list[Span] = []
+    headings: dict[Span, str] = {}
+
+    def packed(walk: Walk) -> PackedWalk:
+        seen.append(walk.span)
+        stored = PackedWalk.of(pipeline, walk, kind)
+        headings[walk.span] = f"from x={walk.boxes[0, 0]} to x={walk.boxes[-1, 0]}"
+        return stored
+
+    walks = pipeline.each_walk(source, packed)
+    if pick is not None:
+        if not 1 <= pick <= len(walks):
+            raise InputError(f"has no walk {pick}, only 1 to {len(walks)}")
+        return [walks[pick - 1]]
+    if any(later[0] < earlier[1] for earlier, later in pairwise(sorted(seen))):
+        choices = "; ".join(
+            f"{number}: frames {span[0]}-{span[1]}, {headings[span]}"
+            for number, (span, _) in enumerate(walks[:9], 1)
+        )
+        raise InputError(f"shows several people at once; enrol one with --walk N ({choices})")
+    return walks
+
+
+def people_in(folder: discovery.PathLike) -> list[tuple[str, str]]:
+    """The name and input of every walk in a folder that has one sub-folder per person."""
+    if not Path(folder).is_dir():
+        cause = "is not a folder" if Path(folder).exists() else "no such file or folder"
+        raise InputError(f"{folder}: {cause}; give a folder of people, or inputs and --name")
+    listing = discovery.entries(folder)
+    people = [entry for entry in listing if entry.is_dir()]
+    if not people:
+        raise InputError(f"{folder}: has no sub-folder per person; for one person give --name")
+    return [(entry.name, path) for entry in people for path in discovery.find_inputs(entry.path)]
+
+
+def loose_inputs(folder: discovery.PathLike) -> list[str]:
+    """The videos and arrays that lie beside the people's sub-folders, and so have no name."""
+    suffixes = discovery.VIDEO_SUFFIXES + discovery.ARRAY_SUFFIXES
+    listing = discovery.entries(folder)
+    return [e.path for e in listing if e.name.lower().endswith(suffixes) and not e.is_dir()]

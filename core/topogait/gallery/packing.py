@@ -1,0 +1,73 @@
+"""Walks and descriptions as bytes: arrays in numpy's own format, end to end, never pickled."""
+
+import io
+import zlib
+from collections.abc import Iterable
+from hashlib import sha256
+
+import numpy as np
+
+from topogait.sources import limits
+from topogait.values.arrays import Array
+from topogait.values.signatures import Description
+from topogait.values.walks import Walk
+
+
+def pack(arrays: Iterable[Array]) -> bytes:
+    """Write arrays one after another, and then a checksum."""
+    buffer = io.BytesIO()
+    for array in arrays:
+        np.lib.format.write_array(buffer, np.asarray(array), allow_pickle=False)
+    buffer.write(zlib.crc32(buffer.getvalue()).to_bytes(4, "little"))
+    return buffer.getvalue()
+
+
+def unpack(data: bytes) -> list[Array]:
+    """Undo `pack`. Raises `ValueError` if the bytes are damaged."""
+    if zlib.crc32(memoryview(data)[:-4]).to_bytes(4, "little") != data[-4:] or len(data) <= 4:
+        raise ValueError("checksum mismatch")
+    buffer, arrays = io.BytesIO(data), []
+    while buffer.tell() < len(data) - 4:
+        arrays.append(np.lib.format.read_array(buffer, allow_pickle=False))
+    return arrays
+
+
+def pack_walk(walk: Walk) -> bytes:
+    """A walk's silhouettes, boxes and times, compressed without loss."""
+    bits = np.packbits(walk.masks, axis=2)
+    return zlib.compress(pack([bits, walk.boxes, walk.numbers, walk.times_s]), 3)
+
+
+def unpack_walk(data: bytes) -> Walk:
+    """Undo `pack_walk`. Raises `ValueError` if the bytes are damaged."""
+    try:
+        raw = zlib.decompressobj().decompress(data, limits.MAX_ARRAY_BYTES // 8)
+    except zlib.error as error:
+        raise ValueError(error) from error
+    bits, boxes, numbers, times_s = unpack(raw)
+    masks = np.unpackbits(bits, axis=2, count=boxes[:, 2].max()).view(bool)
+    return Walk(masks, boxes, numbers, times_s)
+
+
+def walk_digest(walk: Walk) -> str:
+    """The same for the same silhouettes, whatever file they came from and wherever in it."""
+    bits = np.packbits(walk.masks[:, : walk.boxes[:, 3].max(), : walk.boxes[:, 2].max()], axis=2)
+    return sha256(repr(bits.shape).encode() + bits.tobytes()).hexdigest()
+
+
+def pack_description(description: Description) -> bytes:
+    """A description in 16 bits a number, relative to its largest."""
+    rows = np.concatenate([description.readings, description.variants])
+    step = float(np.abs(rows).max() or 1) / np.iinfo(np.int16).max
+    # A power of two keeps whole numbers, such as counts of bars, exact.
+    step = 2.0 ** np.ceil(np.log2(step))
+    header = [step, len(description.readings), description.frame_count, *description.block_sizes]
+    return pack([np.array(header), np.rint(rows / step).astype(np.int16)])
+
+
+def unpack_description(data: bytes) -> Description:
+    """Undo `pack_description`. Raises `ValueError` if the bytes are damaged."""
+    header, levels = unpack(data)
+    rows = np.multiply(levels, np.float32(header[0]), dtype=np.float32)
+    count = int(header[1])
+    return Description(rows[:count], rows[count:], header[3:].astype(int), int(header[2]))

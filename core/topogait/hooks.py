@@ -1,0 +1,22 @@
+"""The hooks through which every plugin arrives, the built-in ones too. They only register."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pluggy
+
+NAMESPACE = "topogait"
+"""The name of the pluggy project, and of the entry-point group."""
+
+hookimpl = pluggy.HookimplMarker(NAMESPACE)
+_hookspec = pluggy.HookspecMarker(NAMESPACE)
+
+
+@_hookspec
+def topogait_stages() -> Mapping[str, Mapping[str, type]] | None:
+    """Offer classes by stage and name, as in ``{"filtration": {"radial": Radial}}``."""
+
+
+@_hookspec
+def topogait_recipes() -> Iterable[Path] | None:
+    """Offer YAML recipes, each under the name of its file."""

@@ -1,0 +1,41 @@
+"""One way to compile a hot loop, for the built-in plugins and anyone else's."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the pause of a first run. Loading from the cache raises no compile event."""
+
+    given = False
+
+    def on_start(self, compilation: Any) -> None:
+        module = compilation.data["dispatcher"].py_func.__module__
+        if not self.given and module.startswith("topogait"):
+            self.given = True
+            logging.getLogger(__name__).info("Compiling kernels; later runs load them from a cache.")
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` with numba on first use, cached on disk and with the GIL released.
+
+    numba checks only a kernel's own file for changes, so kernels that call each other
+    belong in one module.
+    """
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # neither the package's folder nor the user's cache is writable
+        return cast(Function, numba.njit(**options)(function))

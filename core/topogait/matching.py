@@ -1,0 +1,63 @@
+"""Scores probes against a fitted set of people. Galleries and experiments both go through this."""
+
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
+
+import numpy as np
+from attrs import frozen
+
+from topogait.protocols import Index, Matcher
+from topogait.values.arrays import Array, Floats
+from topogait.values.signatures import Claim, Description, Person
+
+MAX_SAMPLE_ROWS = 2600
+"""A matcher is fitted on at most about this many signatures, so that the cost of a fit is bounded."""
+
+
+def sample_of(names: Iterable[str], person: Callable[[str], Person]) -> list[Person]:
+    """As many people as the cap allows, picked by a hash of their names."""
+    sample, rows = [], 0
+    for name in sorted(names, key=lambda name: (zlib.crc32(name.encode()), name)):
+        walks = person(name).walks
+        per_walk = 1 + len(walks[0].variants)
+        # No one person may crowd out the rest.
+        sample.append(Person(name, walks[: max(1, MAX_SAMPLE_ROWS // 20 // per_walk)]))
+        rows += per_walk * len(sample[-1].walks)
+        if rows >= MAX_SAMPLE_ROWS:
+            break
+    return sample
+
+
+@frozen(eq=False)
+class Lineup:
+    """Everyone whom a probe is compared with.
+
+    Attributes
+    ----------
+    index : Index
+    names : sequence of str
+    templates : (people, k)
+    """
+
+    index: Index
+    names: Sequence[str]
+    templates: Array
+
+    @classmethod
+    def fit(cls, matcher: Matcher, people: Sequence[Person]) -> Self:
+        """Fit on people who are all in memory."""
+        by_name = {person.name: person for person in people}
+        index = matcher.fit(sample_of(by_name, by_name.__getitem__))
+        return cls(index, list(by_name), np.stack([index.template(person) for person in people]))
+
+    def scores(self, probes: Sequence[Description]) -> Floats:
+        """The (probes, people) scores, each probe facing the way that matches someone best."""
+        scores = self.index.score(np.concatenate([p.readings for p in probes]), self.templates)
+        ends = np.cumsum([len(probe.readings) for probe in probes])
+        return np.stack([rows[rows.max(axis=1).argmax()] for rows in np.split(scores, ends[:-1])])
+
+    def claim(self, probe: Description, scores: Floats, person: Person, *, searched: bool) -> Claim:
+        """The proposal that `probe`, with its row of `scores`, is `person`."""
+        position = self.names.index(person.name)
+        return Claim(probe, person, float(scores[position]), np.delete(scores, position), searched)

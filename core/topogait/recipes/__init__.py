@@ -1,0 +1,1 @@
+"""Recipes: YAML that says which plugin does each stage, checked whole before any work."""

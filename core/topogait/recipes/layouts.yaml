@@ -1,0 +1,21 @@
+# A pattern matches the path of an input under the data folder, without its file extension.
+# {name} takes part of one folder or file name, {name:a|b} one of those words, and ** any depth.
+casia-a:
+  pattern: "{subject}/{view}_{walk}"
+casia-b:
+  pattern: "{subject}/{condition:nm|bg|cl}-{take}/{view}"
+casia-c:
+  pattern: "{subject}/{condition:fn|fq|fs|fb}{take}"
+opengait:
+  pattern: "{subject}/{walk}/{view}/**"
+kth:
+  pattern: "**/person{subject}_{label}_{scene}_uncomp"
+  passes: 00sequences.txt
+weizmann:
+  pattern: "{label}/{subject}_{walk}"
+people:
+  pattern: "{subject}/**"
+classes:
+  pattern: "{label}/**"
+manifest:
+  manifest: manifest.csv

@@ -1,0 +1,1 @@
+"""Where input enters: videos, folders of frames, arrays and tables."""

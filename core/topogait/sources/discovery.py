@@ -1,0 +1,82 @@
+"""Finds the inputs under a path."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeAlias
+
+from topogait.errors import InputError
+from topogait.values.arrays import Array
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = PathLike | Array
+"""A video, a folder of frames, an array file, or a (t, y, x) array itself."""
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".pbm", ".webp")
+ARRAY_SUFFIXES = (".npy", ".npz", ".pkl")
+VIDEO_SUFFIXES = (
+    *(".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".ts", ".mts", ".m2ts"),
+    *(".wmv", ".asf", ".flv", ".3gp", ".ogv", ".gif", ".y4m", ".h264", ".mjpeg", ".mxf", ".dv"),
+)
+
+# So few pictures beside other inputs are thumbnails or portraits, and not a walk.
+_MAX_STRAY_IMAGES = 3
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A sort key that puts ``2.png`` before ``10.png``."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [int(part) if position % 2 else part for position, part in enumerate(parts)]
+
+
+def entries(folder: PathLike) -> list[os.DirEntry[str]]:
+    """What is in a folder, in natural order, without what operating systems leave there."""
+    try:
+        with os.scandir(folder) as listing:
+            kept = [e for e in listing if not e.name.startswith(".") and e.name != "__MACOSX"]
+    except OSError as error:
+        raise InputError(f"cannot be listed: {error.strerror}") from error
+    return sorted(kept, key=lambda entry: natural_order(entry.name))
+
+
+def image_files(listing: Iterable[os.DirEntry[str]]) -> list[str]:
+    """The paths of the pictures among `entries`."""
+    return [e.path for e in listing if e.name.lower().endswith(IMAGE_SUFFIXES) and not e.is_dir()]
+
+
+def find_inputs(path: PathLike) -> list[str]:
+    """Every video, array file and folder of frames at or under `path`, following links.
+
+    A path with nothing usable under it is returned itself, so that reading it says what is wrong.
+    """
+    typed = os.fspath(path)
+    return list(_inputs_under(typed, frozenset())) or [typed]
+
+
+def expand(sources: Iterable[Source]) -> list[Source]:
+    """Replace each folder of several inputs by those inputs. The rest stay as they were typed."""
+    expanded: list[Source] = []
+    for source in [sources] if isinstance(sources, str) else sources:
+        found = find_inputs(source) if isinstance(source, str | os.PathLike) else []
+        expanded += found if len(found) > 1 else [source]
+    return expanded
+
+
+def _inputs_under(folder: str, ancestors: frozenset[Path]) -> Iterator[str]:
+    if not Path(folder).is_dir() or (real := Path(folder).resolve()) in ancestors:
+        return
+    try:
+        listing = entries(folder)
+    except InputError:
+        yield folder
+        return
+    others: list[str] = []
+    for entry in listing:
+        if entry.is_dir():
+            others += _inputs_under(entry.path, ancestors | {real})
+        elif entry.name.lower().endswith(ARRAY_SUFFIXES + VIDEO_SUFFIXES):
+            others.append(entry.path)
+    if len(image_files(listing)) > (_MAX_STRAY_IMAGES if others else 0):
+        yield folder
+    yield from others

@@ -1,0 +1,56 @@
+"""Decodes a folder of pictures with FFmpeg's codecs, which are quick, quiet and take a size limit."""
+
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import av
+import numpy as np
+
+from topogait.errors import InputError
+from topogait.sources import limits
+from topogait.sources.video import DECODER_OPTIONS, upright
+from topogait.values.arrays import Array
+
+_KEPT_FORMATS = {"gray", "gray16be", "gray16le", "grayf32le", "bgr24", "bgra"}
+_OPTIONS = {**DECODER_OPTIONS, "err_detect": "explode"}
+_FORMATS = "png_pipe,jpeg_pipe,bmp_pipe,tiff_pipe,pgm_pipe,ppm_pipe,pbm_pipe,webp_pipe"
+
+
+def read_images(paths: Sequence[str]) -> Iterator[Array]:
+    """Each picture as (y, x), or (y, x, 3 or 4) in BGR order, with its own depth."""
+    limits.check_frame_count(len(paths), limits.MAX_FOLDER_FRAMES)
+    decoders: dict[str, av.VideoCodecContext] = {}
+    shape = None
+    for path in paths:
+        try:
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs a tenth more)
+                image = _decode(file.readall(), path.rpartition(".")[2], decoders)
+        except (av.FFmpegError, IndexError) as error:
+            raise InputError(
+                f"{Path(path).name} is cut off, not a picture, "
+                f"or past the limit of {limits.MAX_FRAME_PIXELS:,} pixels"
+            ) from error
+        except OSError as error:
+            raise InputError(f"{Path(path).name}: {error.strerror}") from error
+        shape = shape or image.shape[:2]
+        if image.shape[:2] != shape:
+            raise InputError(
+                f"has frames of mixed sizes: {Path(path).name} is {image.shape[1]} x "
+                f"{image.shape[0]} and {Path(paths[0]).name} is {shape[1]} x {shape[0]}"
+            )
+        yield image
+
+
+def _decode(data: bytes, suffix: str, decoders: dict[str, av.VideoCodecContext]) -> Array:
+    if suffix not in decoders:
+        options = {"format_whitelist": _FORMATS}
+        with av.open(io.BytesIO(data), "r", container_options=options, options=_OPTIONS) as probe:
+            decoders[suffix] = av.VideoCodecContext.create(probe.streams.video[0].name, "r")  # type: ignore[assignment]
+        decoders[suffix].options, decoders[suffix].thread_count = dict(_OPTIONS), 1
+    picture = converted = decoders[suffix].decode(av.Packet(data))[0]
+    layout = picture.format
+    if layout.name not in _KEPT_FORMATS:
+        see_through = layout.has_palette or any(part.is_alpha for part in layout.components)
+        converted = picture.reformat(format="bgra" if see_through else "bgr24")
+    return upright(np.asarray(converted.to_ndarray()), picture)

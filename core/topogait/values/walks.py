@@ -1,0 +1,166 @@
+"""From pictures to a volume: frames, silhouettes, walks."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from attrs import evolve, frozen
+
+from topogait.errors import InputError
+from topogait.values.arrays import Array, Bools, Floats, Ints
+
+NOMINAL_RATE_HZ = 25.0
+"""The frame rate assumed for inputs without timestamps."""
+
+
+@frozen(eq=False)
+class Frame:
+    """One picture of an input.
+
+    Attributes
+    ----------
+    number : int
+        Its position in the input, from 0.
+    time_s : float
+    image : (y, x) or (y, x, 3) uint8
+        Grey or BGR.
+    pixel_size : float
+        How many of the input's own pixels one pixel of `image` spans.
+    """
+
+    number: int
+    time_s: float
+    image: Array
+    pixel_size: float = 1.0
+
+
+@frozen(eq=False)
+class Mask:
+    """The foreground of one frame.
+
+    Attributes
+    ----------
+    number, time_s, pixel_size
+        As in `Frame`.
+    pixels : (y, x) bool
+    ready_made : bool
+        Whether the input held it as a silhouette, so that what it shows is known to be people.
+    """
+
+    number: int
+    time_s: float
+    pixels: Bools
+    pixel_size: float = 1.0
+    ready_made: bool = False
+
+
+@frozen(eq=False)
+class Silhouette:
+    """One person in one mask, cropped.
+
+    Attributes
+    ----------
+    number, time_s
+        As in `Frame`.
+    pixels : (y, x) bool
+    left, top : int
+        Where the crop lies in the mask.
+    """
+
+    number: int
+    time_s: float
+    pixels: Bools
+    left: int
+    top: int
+
+
+@frozen(eq=False)
+class Walk:
+    """One person's silhouettes over one pass.
+
+    Attributes
+    ----------
+    masks : (t, y, x) bool
+        Each silhouette, cropped, in the top left corner of its frame.
+    boxes : (t, 4) int
+        Each silhouette's x, y, width and height in the mask that it came from.
+    numbers : (t,) int
+        Frame numbers, rising. Frames where the person was not wholly visible are missing.
+    times_s : (t,) float
+    """
+
+    masks: Bools
+    boxes: Ints
+    numbers: Ints
+    times_s: Floats
+
+    @classmethod
+    def of(cls, silhouettes: Sequence[Silhouette]) -> Self:
+        """Stack one or more silhouettes."""
+        boxes = np.array([(s.left, s.top, *s.pixels.shape[::-1]) for s in silhouettes])
+        masks = np.zeros((len(boxes), boxes[:, 3].max(), boxes[:, 2].max()), bool)
+        for mask, silhouette in zip(masks, silhouettes, strict=True):
+            height, width = silhouette.pixels.shape
+            mask[:height, :width] = silhouette.pixels
+        numbers = np.array([s.number for s in silhouettes])
+        return cls(masks, boxes, numbers, np.array([s.time_s for s in silhouettes], float))
+
+    def __len__(self) -> int:
+        return len(self.masks)
+
+    def __getitem__(self, frames: slice | Ints | Bools) -> Self:
+        return type(self)(
+            self.masks[frames], self.boxes[frames], self.numbers[frames], self.times_s[frames]
+        )
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The first frame's number, and one past the last's."""
+        return int(self.numbers[0]), int(self.numbers[-1]) + 1
+
+    @property
+    def frame_period_s(self) -> float:
+        """The usual time from one frame to the next."""
+        steps_s = np.sort(np.diff(self.times_s))
+        return float(steps_s[len(steps_s) // 2]) if len(steps_s) else 1 / NOMINAL_RATE_HZ
+
+    @property
+    def duration_s(self) -> float:
+        """How long the walker is seen for, not counting missing frames."""
+        return len(self) * self.frame_period_s
+
+    def stride_widths(self) -> Floats:
+        """The (t,) spread of the legs, as a share of the height. It peaks once in each step."""
+        heights = self.boxes[:, 3]
+        below_knee = np.arange(self.masks.shape[1]) >= 0.72 * heights[:, None]
+        legs = (self.masks & below_knee[..., None]).sum(axis=1, dtype=np.int32)
+        legs = legs / legs.sum(axis=1, keepdims=True).clip(min=1)
+        offsets = np.arange(legs.shape[1]) - (legs @ np.arange(legs.shape[1]))[:, None]
+        return 3 * np.sqrt((legs * offsets**2).sum(axis=1)) / heights  # type: ignore[no-any-return]
+
+
+@frozen(eq=False)
+class Volume:
+    """Aligned silhouettes, stacked in time.
+
+    Attributes
+    ----------
+    voxels : (t, y, x) bool
+    may_be_mirrored : bool
+        Whether the walker might face the other way than the aligner meant. If so, the mirror
+        image is matched too.
+    """
+
+    voxels: Bools
+    may_be_mirrored: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        if self.voxels.ndim != 3 or self.voxels.dtype != bool:
+            raise InputError(
+                f"a volume is a boolean array of shape (t, y, x), "
+                f"not {self.voxels.dtype} of shape {self.voxels.shape}"
+            )
+
+    def mirrored(self) -> Self:
+        """The same walk, facing the other way."""
+        return evolve(self, voxels=np.ascontiguousarray(self.voxels[:, :, ::-1]))

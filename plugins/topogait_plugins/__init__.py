@@ -1,0 +1,1 @@
+"""The built-in plugins: one folder per stage, one module per implementation."""

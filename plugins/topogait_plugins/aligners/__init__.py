@@ -1,0 +1,1 @@
+"""Aligners: from a walk to a volume."""

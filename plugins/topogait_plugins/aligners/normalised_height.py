@@ -1,0 +1,56 @@
+"""Every frame at one height, centred and facing left."""
+
+import numpy as np
+from attrs import field, frozen
+from attrs.validators import ge, le
+
+from topogait import InputError, Volume, Walk
+from topogait.values.arrays import Bools, Floats
+from topogait_plugins.aligners.band import Band, check_band, cut_band
+from topogait_plugins.aligners.facing import drift_sign, slides_left
+from topogait_plugins.aligners.resampling import at_nominal_rate, redraw
+
+_THINNEST_BODY = 0.04  # as a share of the square; a person fills 0.15 to 0.3
+
+
+@frozen
+class NormalisedHeight:
+    """Scale each frame to one height, centre it on its median x, face left, at 25 frames a second.
+
+    Parameters
+    ----------
+    height
+        The rows, and the columns, of the volume.
+    band
+        The part of the body to keep, from 0 at the head to 1 at the feet.
+    """
+
+    height: int = field(default=64, validator=[ge(16), le(512)])
+    band: Band = field(default=(0.0, 1.0), validator=check_band)
+
+    def align(self, walk: Walk) -> Volume:
+        heights = walk.boxes[:, 3].astype(float)
+        anchors = np.column_stack([heights / 2, median_columns(walk.masks)])
+        voxels = redraw(walk, anchors, heights / self.height, (self.height, self.height)) > 127
+        if np.count_nonzero(voxels) < _THINNEST_BODY * voxels.size:
+            raise InputError("the silhouettes are too broken to judge: too little of a body is left")
+        voxels = at_nominal_rate(_without_pinholes(voxels), walk)
+        drift = drift_sign(walk)
+        volume = Volume(cut_band(voxels, self.band), may_be_mirrored=not drift)
+        return volume.mirrored() if drift > 0 or (not drift and slides_left(voxels)) else volume
+
+
+def median_columns(masks: Bools) -> Floats:
+    """For each frame, the x that has half of the body on either side."""
+    columns = masks.view(np.uint8).sum(axis=1, dtype=np.uint16)
+    totals = columns.cumsum(axis=1, dtype=np.int32)
+    half, frames = totals[:, -1] / 2, np.arange(len(masks))
+    middle = (totals < half[:, None]).sum(axis=1)
+    return middle + 1 - (totals[frames, middle] - half) / columns[frames, middle].clip(min=1)  # type: ignore[no-any-return]
+
+
+def _without_pinholes(voxels: Bools) -> Bools:
+    """Fill holes of one pixel: they are noise, and each would add bars."""
+    beside = voxels[:, 1:-1, :-2] & voxels[:, 1:-1, 2:]
+    voxels[:, 1:-1, 1:-1] |= beside & voxels[:, :-2, 1:-1] & voxels[:, 2:, 1:-1]
+    return voxels

@@ -1,0 +1,1 @@
+"""Augmenters: variants of an enrolled volume."""

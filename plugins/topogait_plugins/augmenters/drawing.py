@@ -1,0 +1,29 @@
+"""What the augmenters share. Their sizes are in 64ths of the height of an upright walker."""
+
+import numpy as np
+
+from topogait import Volume
+from topogait.values.arrays import Bools, Floats
+from topogait_plugins.aligners.normalised_height import median_columns
+
+
+def unit_of(volume: Volume) -> float:
+    """How many pixels a 64th of the height is."""
+    return volume.voxels.shape[1] / 64  # type: ignore[no-any-return]
+
+
+def outline(voxels: Bools) -> tuple[Floats, Floats]:
+    """The (t, y) first and last set columns. An empty row has both in the middle."""
+    columns = voxels.shape[2]
+    filled = voxels.any(axis=2)
+    left = np.where(filled, voxels.argmax(axis=2), columns / 2)
+    return left, np.where(filled, columns - 1 - voxels[:, :, ::-1].argmax(axis=2), columns / 2)
+
+
+def centred(voxels: Bools) -> Volume:
+    """Centre each frame again, as the aligner would have with the change in view."""
+    frames, _, columns = voxels.shape
+    padded = np.pad(voxels, ((0, 0), (0, 0), (columns, columns)))
+    starts = np.rint(median_columns(voxels) + columns / 2).astype(int)
+    windows = np.lib.stride_tricks.sliding_window_view(padded, columns, axis=2)
+    return Volume(windows[np.arange(frames), :, starts])

@@ -1,0 +1,1 @@
+"""Persistence backends. All give the same bars, in the same order."""

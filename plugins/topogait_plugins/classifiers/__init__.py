@@ -1,0 +1,1 @@
+"""Classifiers for `train`. A recipe may also name any of scikit-learn's."""

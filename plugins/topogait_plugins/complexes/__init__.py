@@ -1,0 +1,1 @@
+"""Complex builders: from a volume to its border."""

@@ -1,0 +1,1 @@
+"""Cycle detectors: which frames of a walk to use."""

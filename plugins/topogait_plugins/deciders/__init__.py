@@ -1,0 +1,1 @@
+"""Deciders: whether to name the best candidate."""

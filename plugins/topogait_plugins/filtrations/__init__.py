@@ -1,0 +1,1 @@
+"""Filtrations: the values that order a complex."""

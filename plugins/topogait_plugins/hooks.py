@@ -1,0 +1,50 @@
+"""Offers the built-in plugins, through the same hooks as anyone else's."""
+
+from pathlib import Path
+
+from topogait import hookimpl
+from topogait_plugins.aligners.gravity_centre import GravityCentre
+from topogait_plugins.aligners.normalised_height import NormalisedHeight
+from topogait_plugins.augmenters.bag import Bag
+from topogait_plugins.augmenters.coat import Coat
+from topogait_plugins.backends.gudhi import Gudhi
+from topogait_plugins.backends.incremental.backend import Incremental
+from topogait_plugins.backends.ripser import Ripser
+from topogait_plugins.classifiers.ridge import Ridge
+from topogait_plugins.complexes.border import CubicalBorder, SimplicialBorder
+from topogait_plugins.cycles.strides import OneCycle, WholeCycles
+from topogait_plugins.cycles.whole_sequence import WholeSequence
+from topogait_plugins.deciders.threshold import Threshold
+from topogait_plugins.filtrations.planes import Planes
+from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
+from topogait_plugins.matchers.cosine import Cosine
+from topogait_plugins.matchers.whitened import Whitened
+from topogait_plugins.segmenters.mog2 import Mog2
+from topogait_plugins.trackers.one_walker import OneWalker
+from topogait_plugins.trackers.several_walkers import SeveralWalkers
+from topogait_plugins.vectorisers.located import Located
+
+
+@hookimpl
+def topogait_stages() -> dict[str, dict[str, type]]:
+    """Every built-in implementation. Each imports its heavy libraries only when it runs."""
+    return {
+        "segmenter": {"mog2": Mog2},
+        "tracker": {"several-walkers": SeveralWalkers, "one-walker": OneWalker},
+        "cycle": {"whole-sequence": WholeSequence, "one-cycle": OneCycle, "whole-cycles": WholeCycles},
+        "aligner": {"normalised-height": NormalisedHeight, "gravity-centre": GravityCentre},
+        "complex": {"simplicial-border": SimplicialBorder, "cubical-border": CubicalBorder},
+        "filtration": {"planes": Planes},
+        "backend": {"incremental": Incremental, "gudhi": Gudhi, "ripser": Ripser},
+        "vectoriser": {"located": Located},
+        "augmenters": {"coat": Coat, "bag": Bag},
+        "matcher": {"whitened": Whitened, "cosine": Cosine, "cosine-sum": CosineSum, "angle-sum": AngleSum},
+        "decider": {"threshold": Threshold},
+        "classifier": {"ridge": Ridge},
+    }
+
+
+@hookimpl
+def topogait_recipes() -> list[Path]:
+    """The bundled recipes."""
+    return sorted(Path(__file__).with_name("recipes").glob("*.yaml"))

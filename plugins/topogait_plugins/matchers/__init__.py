@@ -1,0 +1,1 @@
+"""Matchers: how signatures are compared."""

@@ -1,0 +1,66 @@
+"""The papers' matchers: block by block against the mean of each person's walks."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from attrs import field, frozen
+from attrs.validators import deep_iterable, ge
+
+from topogait import Index, Person, State
+from topogait.values.arrays import Array, Floats
+from topogait_plugins.matchers.blocks import block_weights, unit_rows
+
+
+@frozen
+class CosineSum:
+    """Sum the cosines between the blocks of a probe and of a mean template (the barcode paper).
+
+    Parameters
+    ----------
+    weights
+        One for each block. By default all are 1.
+    """
+
+    weights: tuple[float, ...] = field(default=(), validator=deep_iterable(ge(0)))
+    _sums_angles: ClassVar[bool] = False
+
+    def fit(self, people: Sequence[Person]) -> Index:
+        sizes = people[0].walks[0].block_sizes
+        return self.restore({"sizes": sizes, "weights": block_weights(self.weights, sizes)})
+
+    def restore(self, state: State) -> Index:
+        return _BlockIndex(state, self._sums_angles)
+
+
+@frozen
+class AngleSum(CosineSum):
+    """Sum the angles between the blocks, negated so that higher is closer (the Betti paper).
+
+    Parameters
+    ----------
+    weights
+        One for each block. By default all are 1.
+    """
+
+    _sums_angles: ClassVar[bool] = True
+
+
+@frozen(eq=False)
+class _BlockIndex:
+    state: State
+    sums_angles: bool
+
+    def template(self, person: Person) -> Array:
+        return person.examples.mean(axis=0)  # type: ignore[no-any-return]
+
+    def score(self, probes: Floats, templates: Array) -> Floats:
+        cuts = np.cumsum(self.state["sizes"])[:-1]
+        blocks = (np.split(rows.astype(float), cuts, axis=1) for rows in (probes, templates))
+        total = np.zeros((len(probes), len(templates)))
+        for weight, ours, theirs in zip(self.state["weights"], *blocks, strict=True):
+            cosines = unit_rows(ours) @ unit_rows(theirs).T
+            # Two empty blocks agree; an empty one is at a right angle to any other.
+            cosines += np.outer(~ours.any(axis=1), ~theirs.any(axis=1))
+            total += weight * (-np.arccos(cosines.clip(-1, 1)) if self.sums_angles else cosines)
+        return total

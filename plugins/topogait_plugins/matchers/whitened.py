@@ -1,0 +1,88 @@
+"""Cosine, after discounting the ways in which one person's own walks differ."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import field, frozen
+from attrs.validators import deep_iterable, ge, gt
+
+from topogait import Index, Person, State
+from topogait.values.arrays import Array, Floats
+from topogait_plugins.matchers.blocks import block_weights
+
+_PEOPLE_PER_CHUNK = 128
+
+
+@frozen
+class Whitened:
+    """Whiten by the gallery's within-person covariance, centre on its mean, and take the cosine.
+
+    Parameters
+    ----------
+    weights
+        One for each block. By default all are 1.
+    shrinkage
+        Added to the covariance, as a share of its mean non-zero eigenvalue.
+    rank
+        How many directions of variation are kept.
+    """
+
+    weights: tuple[float, ...] = field(default=(), validator=deep_iterable(ge(0)))
+    shrinkage: float = field(default=0.3, validator=gt(0))
+    rank: int = field(default=512, validator=ge(0))
+
+    def fit(self, people: Sequence[Person]) -> Index:
+        sizes = people[0].walks[0].block_sizes
+        scales = np.repeat(block_weights(self.weights, sizes), sizes)
+        examples = [person.examples * scales for person in people]
+        means = np.stack([rows.mean(axis=0) for rows in examples])
+        spread = np.concatenate([rows - mean for rows, mean in zip(examples, means, strict=True)])
+        # Centring a gallery of one would leave nothing, so centring sets in as it grows.
+        centre = means.mean(axis=0) * np.float32(1 - 1 / len(people) ** 2)
+        nuisance = nuisance_basis(spread, self.shrinkage, self.rank)
+        return self.restore({"scales": scales, "centre": centre, "nuisance": nuisance})
+
+    def restore(self, state: State) -> Index:
+        return _WhitenedIndex(state)
+
+
+def nuisance_basis(spread: Floats, shrinkage: float, rank: int) -> Floats:
+    """Rows N such that ``I - N.T @ N`` is the shrunk inverse covariance of `spread`, up to scale."""
+    variances, mixes = np.linalg.eigh(spread @ spread.T)
+    real = variances > max(variances[-1] * 1e-5, 1e-12)
+    if not real.any():
+        return spread[:0]
+    floor = shrinkage * variances[real].mean()
+    variances, mixes = variances[real][::-1], mixes[:, real][:, ::-1]
+    # Directions past the rank are left whole, so the others are scaled to meet them there.
+    edge = variances[rank] if rank < len(variances) else 0
+    variances, mixes = variances[:rank], mixes[:, :rank]
+    removed = (variances - edge) / (variances + floor)
+    return (mixes * np.sqrt(removed / variances)).T @ spread  # type: ignore[no-any-return]
+
+
+@frozen(eq=False)
+class _WhitenedIndex:
+    state: State
+
+    def template(self, person: Person) -> Array:
+        """The mean, whitened twice so that probes need not be: a float32 step, then int8 levels."""
+        mean, nuisance = self._centred(person.examples.mean(axis=0)), self.state["nuisance"]
+        twice = mean - (nuisance @ mean) @ nuisance
+        twice /= np.sqrt(max(twice @ mean, 1e-30))
+        step = np.array([np.abs(twice).max() / 127 or 1], "<f4")
+        return np.concatenate([step.view(np.int8), np.rint(twice / step).astype(np.int8)])
+
+    def score(self, probes: Floats, templates: Array) -> Floats:
+        probes = self._centred(probes)
+        removed = np.square(probes @ self.state["nuisance"].T).sum(axis=1)
+        lengths = np.sqrt((np.square(probes).sum(axis=1) - removed).clip(min=1e-30))
+        products = [
+            templates[start : start + _PEOPLE_PER_CHUNK, 4:].astype(np.float32) @ probes.T
+            for start in range(0, len(templates), _PEOPLE_PER_CHUNK)
+        ]
+        steps = templates[:, :4].copy().view("<f4")
+        return (np.concatenate(products) * steps / lengths).T.clip(-1, 1)  # type: ignore[no-any-return]
+
+    def _centred(self, rows: Floats) -> Floats:
+        return rows * self.state["scales"] - self.state["centre"]  # type: ignore[no-any-return]

@@ -1,0 +1,1 @@
+"""Experimental protocols: which walks are learned from, and which are tested."""

@@ -1,0 +1,1 @@
+"""Segmenters: from camera frames to foreground masks."""

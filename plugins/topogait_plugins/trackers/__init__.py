@@ -1,0 +1,1 @@
+"""Trackers: from masks to one walk for each person and pass."""

@@ -1,0 +1,50 @@
+"""Puts a body that the background has broken into pieces back together."""
+
+from collections.abc import Sequence
+
+from topogait_plugins.trackers.blobs import Piece, united
+
+# Frames cut out around one walker, as data sets have them, are about square and filled in height.
+_CROPPED_WIDTH, _CROPPED_FILL = 1.1, 0.85
+
+
+def is_cropped(pieces: Sequence[Piece], shape: tuple[int, ...]) -> bool:
+    """Whether a frame was cut out around a walker, so that all that it shows is them."""
+    height, width = shape
+    narrow = bool(pieces) and width <= _CROPPED_WIDTH * height
+    return narrow and united(pieces).height >= _CROPPED_FILL * height
+
+
+def bodies(pieces: Sequence[Piece]) -> list[Piece]:
+    """Group pieces, given largest first, by where they lie."""
+    groups = list(pieces)
+    count = 0
+    while count != len(groups):
+        count, merged = len(groups), list[Piece]()
+        for piece in groups:
+            for position, body in enumerate(merged):
+                if _belongs(piece, body):
+                    merged[position] = united([body, piece])
+                    break
+            else:
+                merged.append(piece)
+        groups = merged
+    return groups
+
+
+def is_upright(piece: Piece) -> bool:
+    """Whether a piece has the proportions of a whole person."""
+    return piece.height >= 1.7 * piece.width
+
+
+def _belongs(piece: Piece, body: Piece) -> bool:
+    gap_x = max(piece.left, body.left) - min(piece.right, body.right)
+    gap_y = max(piece.top, body.top) - min(piece.bottom, body.bottom)
+    height = max(piece.bottom, body.bottom) - min(piece.top, body.top)
+    if piece.area > 0.35 * body.area and is_upright(piece) and is_upright(body):
+        # Two people side by side or one behind the other, unless together they are no thicker.
+        width = max(piece.right, body.right) - min(piece.left, body.left)
+        return gap_x < -0.5 * min(piece.width, body.width) and gap_y < 0 and height < 4.5 * width
+    if gap_x < 0:
+        return gap_y < 0.22 * height
+    return gap_x < 0.12 * height and gap_y < 0.05 * height and piece.area < 0.35 * body.area

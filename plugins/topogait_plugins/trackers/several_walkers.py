@@ -1,0 +1,167 @@
+"""Follows everyone in view."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, count
+
+import numpy as np
+from attrs import Factory, define, field, frozen
+from attrs.validators import ge
+
+from topogait import Mask, Scene, Sighting, Silhouette, Walk
+from topogait_plugins.trackers.blobs import Blobs, Piece, united
+from topogait_plugins.trackers.bodies import bodies, is_cropped, is_upright
+from topogait_plugins.trackers.passes import MIN_HEIGHT_PX, walk_of
+from topogait_plugins.trackers.track import Track
+
+_FURTHEST_MISS = 0.55  # in body heights
+_LOST_S, _HIDDEN_S = 0.7, 2.0
+_PASSING_SPEED = 0.6  # in body heights a second
+
+
+@frozen
+class SeveralWalkers:
+    """Follow each person, giving one walk per pass without the frames where people overlap.
+
+    Parameters
+    ----------
+    in_place
+        Also keep people who stay on one spot in camera video, as on a treadmill.
+    max_duration_s
+        A longer pass is cut into several walks.
+    """
+
+    in_place: bool = False
+    max_duration_s: float = field(default=30.0, validator=ge(1))
+
+    def track(self, masks: Iterable[Mask]) -> Iterator[Walk]:
+        for scene in self.follow(masks):
+            yield from (walk for walk in scene.ended.values() if walk is not None)
+
+    def follow(self, masks: Iterable[Mask]) -> Iterator[Scene]:
+        crowd = None
+        for mask in masks:
+            crowd = crowd or _Crowd(self, mask)
+            yield crowd.step(mask)
+        if crowd:
+            yield crowd.finish()
+
+    def group(self, pieces: list[Piece]) -> list[Piece]:
+        """Which pieces of a frame form one body."""
+        return bodies(pieces)
+
+
+@define
+class _Crowd:
+    options: SeveralWalkers
+    mask: Mask
+    tracks: list[Track] = Factory(list)
+    numbers: Iterator[int] = Factory(lambda: count(1))
+    ended: dict[int, Walk | None] = Factory(dict)
+
+    def step(self, mask: Mask) -> Scene:
+        self.mask, self.ended = mask, {}
+        for track in list(self.tracks):
+            if mask.time_s - track.seen_s > (_HIDDEN_S if track.hidden else _LOST_S):
+                self._end(track)
+        blobs = Blobs.of(mask)
+        cropped = mask.ready_made and is_cropped(blobs.pieces, mask.pixels.shape)
+        pieces = [united(blobs.pieces)] if cropped else self.options.group(blobs.pieces)
+        pieces = [piece for piece in pieces if piece.height >= MIN_HEIGHT_PX / 2]
+        sightings = []
+        for track, piece in self._assign(self._without_overlaps(pieces)):
+            whole = cropped or self._is_inside(piece)
+            track.see(piece, mask.time_s, whole=whole)
+            silhouette = blobs.silhouette(piece)
+            if whole:
+                track.silhouettes.append(silhouette)
+            self._split_if_due(track)
+            sightings.append(Sighting(track.number, silhouette, tuple(track.silhouettes)))
+        return Scene(mask, tuple(sightings), self.ended)
+
+    def finish(self) -> Scene:
+        self.ended = {}
+        for track in list(self.tracks):
+            self._end(track)
+        return Scene(self.mask, (), self.ended)
+
+    def _is_inside(self, piece: Piece) -> bool:
+        height, width = self.mask.pixels.shape
+        # Someone who fills the image's height may well touch its edge.
+        upright = piece.height > 0.7 * height or (piece.top > 0 and piece.bottom < height)
+        return upright and piece.left > 0 and piece.right < width
+
+    def _without_overlaps(self, pieces: list[Piece]) -> list[Piece]:
+        """Set aside the pieces that hold several people, whose tracks then coast."""
+        if len(self.tracks) < 2:
+            return pieces
+        now_s, free = self.mask.time_s, []
+        for piece in pieces:
+            inside = [
+                track
+                for track in self.tracks
+                if track.sightings >= 3
+                and track.area > 0.15 * piece.area
+                and track.share_in(piece, now_s) > 0.3
+                and not any(track.miss(p, now_s) < min(0.3, track.miss(piece, now_s)) for p in pieces)
+            ]
+            if len(inside) < 2:
+                free.append(piece)
+            elif all(_are_passing(*pair) for pair in combinations(inside, 2)):
+                for track in inside:
+                    track.hidden = True
+            else:  # there will be no telling who is who when they part
+                for track in inside:
+                    self._end(track)
+                free.append(piece)
+        return free
+
+    def _assign(self, pieces: list[Piece]) -> list[tuple[Track, Piece]]:
+        now_s = self.mask.time_s
+        misses = [[track.miss(piece, now_s) for piece in pieces] for track in self.tracks]
+        pairs = [(self.tracks[row], pieces[column]) for row, column in _best_pairs(misses)]
+        for piece in [p for p in pieces if all(p is not taken for _, taken in pairs)]:
+            for track, own in pairs:
+                if _has_parted(track, own, piece):
+                    track.silhouettes.clear()
+                    self._close(track.number, track.restart(next(self.numbers), now_s))
+            self.tracks.append(Track(next(self.numbers), piece, now_s, piece.height, piece.area))
+            pairs.append((self.tracks[-1], piece))
+        return pairs
+
+    def _split_if_due(self, track: Track) -> None:
+        split_s = track.turned_at()
+        if track.silhouettes and track.seen_s - track.silhouettes[0].time_s > self.options.max_duration_s:
+            split_s = track.seen_s
+        if split_s is not None:
+            self._close(track.number, track.restart(next(self.numbers), split_s))
+
+    def _end(self, track: Track) -> None:
+        self.tracks.remove(track)
+        self._close(track.number, track.silhouettes)
+
+    def _close(self, number: int, silhouettes: list[Silhouette]) -> None:
+        must_travel = not (self.options.in_place or self.mask.ready_made)
+        self.ended[number] = walk_of(silhouettes, must_travel=must_travel)
+
+
+def _best_pairs(misses: list[list[float]]) -> list[tuple[int, int]]:
+    near = [(r, c) for r, row in enumerate(misses) for c, miss in enumerate(row) if miss < _FURTHEST_MISS]
+    if len({row for row, _ in near}) == len(near) == len({column for _, column in near}):
+        return near  # nothing to weigh, so scipy need not be imported
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(np.minimum(misses, _FURTHEST_MISS))
+    return [pair for pair in zip(rows.tolist(), columns.tolist(), strict=True) if pair in near]
+
+
+def _are_passing(one: Track, other: Track) -> bool:
+    speed = np.hypot(one.velocity[0] - other.velocity[0], one.velocity[1] - other.velocity[1])
+    return bool(speed > _PASSING_SPEED * max(one.height, other.height))
+
+
+def _has_parted(track: Track, own: Piece, new: Piece) -> bool:
+    """Whether what was followed as one body turns out to have been two people."""
+    before = track.piece
+    was_inside = before.left <= new.centre[0] <= before.right and before.top <= new.centre[1] <= before.bottom
+    both_whole = all(is_upright(p) and p.height > 0.65 * track.height for p in (own, new))
+    return was_inside and both_whole and new.area > 0.35 * own.area

@@ -1,0 +1,1 @@
+"""Vectorisers: from barcodes to a signature."""

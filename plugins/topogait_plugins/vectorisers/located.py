@@ -1,0 +1,88 @@
+"""The located signature: where on the body the bars are born."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from attrs import field, frozen
+from attrs.validators import ge, gt, le
+
+from topogait import Barcodes, Complex, Signature, Sweep
+from topogait.values.arrays import Floats
+
+_CELLS = 64  # places are measured in 64ths of the volume's height
+_LEGS_FROM = 46
+_LONG_LIFE = 20.0
+_BLUR_Y, _BLUR_X = 0.5, 0.6  # in map cells
+
+
+@frozen
+class Located:
+    """Map where on the body bars are born, for each sweep and dimension, in bands from head to foot.
+
+    Parameters
+    ----------
+    bands
+        How many horizontal bands. Each is one block, of unit length.
+    band_rows
+        The rows of each map within a band.
+    columns
+        The columns of each map, centred on the legs, which a coat or bag does not shift.
+    width
+        How much the columns span, as a share of the height.
+    power
+        Counts are raised to this, so that crowded places do not drown the rest.
+    places
+        Which end of each bar is mapped.
+    weigh_lifetimes
+        Count a bar by the logarithm of its length, and not as one.
+    """
+
+    bands: int = field(default=8, validator=[ge(1), le(64)])
+    band_rows: int = field(default=4, validator=[ge(1), le(64)])
+    columns: int = field(default=18, validator=[ge(1), le(128)])
+    width: float = field(default=0.5625, validator=gt(0))
+    power: float = field(default=0.7, validator=[gt(0), le(2)])
+    places: Literal["births", "deaths"] = "births"
+    weigh_lifetimes: bool = True
+
+    def vectorise(
+        self, barcodes: Barcodes, complex_: Complex, sweeps: Sequence[Sweep]
+    ) -> Signature:
+        groups = [bars for dimensions in barcodes.bars for bars in dimensions]
+        intervals = np.concatenate([bars.intervals for bars in groups])
+        ends = [b.birth_places if self.places == "births" else b.death_places for b in groups]
+        places = np.concatenate(ends)[:, 1:]
+        maps = np.repeat(np.arange(len(groups)), [len(bars.intervals) for bars in groups])
+        height = complex_.voxels.mask.shape[1] if complex_.voxels else complex_.bounds[1][1]
+        unit = _CELLS / max(height, 1)
+        weights = np.ones(len(maps))
+        if self.weigh_lifetimes:
+            weights = np.log1p(np.minimum((intervals[:, 1] - intervals[:, 0]) * unit, _LONG_LIFE))
+        if self.places == "deaths":
+            finite = np.isfinite(places[:, 0])
+            places, maps, weights = places[finite], maps[finite], weights[finite]
+
+        y, x = np.rint(places * unit).astype(np.intp).T
+        y = y.clip(0, _CELLS)
+        legs = y >= _LEGS_FROM
+        middle = np.average(x[legs], weights=weights[legs]) if legs.any() else x.sum() / max(len(x), 1)
+        left = round(middle) - _CELLS // 2
+        cells = (maps * (_CELLS + 1) + y) * (_CELLS + 1) + (x - left).clip(0, _CELLS)
+        counts = np.bincount(cells, weights, len(groups) * (_CELLS + 1) ** 2).astype(np.float32)
+
+        span = self.width * _CELLS
+        across = _binning(self.columns, middle - left - span / 2, span, _BLUR_X)
+        down = _binning(self.bands * self.band_rows, 0, _CELLS, _BLUR_Y)
+        narrowed = (counts.reshape(-1, _CELLS + 1) @ across.T).reshape(len(groups), _CELLS + 1, -1)
+        bands = (down @ narrowed).swapaxes(0, 1).reshape(self.bands, -1) ** np.float32(self.power)
+        bands /= np.linalg.norm(bands, axis=1, keepdims=True).clip(min=1e-9)
+        return Signature({f"band {number}": band for number, band in enumerate(bands, 1)})
+
+
+def _binning(count: int, start: float, span: float, blur: float) -> Floats:
+    """The (count, 65) shares of each position in each bin. The outer bins take what lies beyond."""
+    positions = ((np.arange(_CELLS + 1) - start) * count / span).clip(0, count)
+    distances = (positions - (np.arange(count)[:, None] + 0.5)) / blur
+    shares = np.exp(-0.5 * distances**2) * (np.abs(distances) < 4)
+    return (shares / shares.sum(axis=0)).astype(np.float32)  # type: ignore[no-any-return]
