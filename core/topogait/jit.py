@@ -39,3 +39,12 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
         return cast(Function, numba.njit(**options)(function))
+
+
+def inner_kernel(function: Function) -> Function:
+    """Compile a helper that only kernels call and that allocates nothing.
+
+    It then counts no references to its arrays, which in a tight loop costs more than the work.
+    """
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(_nrt=False, **options)(function))

@@ -19,6 +19,8 @@ from topogait_plugins.filtrations.planes import Planes
 from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
 from topogait_plugins.matchers.cosine import Cosine
 from topogait_plugins.matchers.whitened import Whitened
+from topogait_plugins.segmenters.given_background import GivenBackground
+from topogait_plugins.segmenters.median_background import MedianBackground
 from topogait_plugins.segmenters.mog2 import Mog2
 from topogait_plugins.trackers.one_walker import OneWalker
 from topogait_plugins.trackers.several_walkers import SeveralWalkers
@@ -29,7 +31,7 @@ from topogait_plugins.vectorisers.located import Located
 def topogait_stages() -> dict[str, dict[str, type]]:
     """Every built-in implementation. Each imports its heavy libraries only when it runs."""
     return {
-        "segmenter": {"mog2": Mog2},
+        "segmenter": {"median-background": MedianBackground, "given-background": GivenBackground, "mog2": Mog2},
         "tracker": {"several-walkers": SeveralWalkers, "one-walker": OneWalker},
         "cycle": {"whole-sequence": WholeSequence, "one-cycle": OneCycle, "whole-cycles": WholeCycles},
         "aligner": {"normalised-height": NormalisedHeight, "gravity-centre": GravityCentre},

@@ -60,12 +60,14 @@ def footage_of(frames: Iterator[Frame]) -> Footage:
     return Footage(masks=_thresholded(frames, *ground))
 
 
-def read_picture(path: Path) -> Array:
-    """One camera picture, at the size and depth that frames of its kind are worked at."""
+def camera_frames(path: Path) -> Iterator[Frame]:
+    """The frames of a clip, or of a single picture, taken as a camera's whatever they show."""
     from topogait.sources.images import read_images
 
-    frame = next(_numbered(read_images([str(path)])))
-    return next(_camera_frames([frame], _full_scale(frame.image))).image
+    is_picture = path.suffix.lower() in discovery.IMAGE_SUFFIXES
+    frames = _numbered(read_images([str(path)])) if is_picture else _read(path)
+    for first in frames:
+        yield from _camera_frames(chain([first], frames), _full_scale(first.image))
 
 
 def _read(path: Path) -> Iterator[Frame]:

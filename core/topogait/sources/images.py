@@ -48,7 +48,9 @@ def _decode(data: bytes, suffix: str, decoders: dict[str, av.VideoCodecContext])
         with av.open(io.BytesIO(data), "r", container_options=options, options=_OPTIONS) as probe:
             decoders[suffix] = av.VideoCodecContext.create(probe.streams.video[0].name, "r")  # type: ignore[assignment]
         decoders[suffix].options, decoders[suffix].thread_count = dict(_OPTIONS), 1
-    picture = converted = decoders[suffix].decode(av.Packet(data))[0]
+    packet = av.Packet(data)
+    packet.is_keyframe = True  # or the PNG decoder may add it to the picture before
+    picture = converted = decoders[suffix].decode(packet)[0]
     layout = picture.format
     if layout.name not in _KEPT_FORMATS:
         see_through = layout.has_palette or any(part.is_alpha for part in layout.components)

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from topogait import Bars
+from topogait import Bars, Sweep
 from topogait.jit import kernel
 from topogait.values.arrays import Floats, Ints
 
@@ -37,8 +37,9 @@ class Ranking:
     ranks: Ints
 
     @classmethod
-    def of(cls, places: Floats, values: Floats) -> Self:
-        order, ranks = np.empty((2, len(values)), np.uint32)
+    def of(cls, places: Floats, sweep: Sweep) -> Self:
+        values = sweep.at(places)
+        order, ranks = np.empty(len(values), np.uint32), np.empty(len(values), np.uint32)
         if not _bucket_sort(values, order, ranks):
             order[:] = np.argsort(values, kind="stable")
             ranks[order] = np.arange(len(values))
@@ -46,6 +47,7 @@ class Ranking:
 
     def bars(self, pairs: Ints) -> Bars:
         """The bars of some length among int64 `pairs`, each ``birth rank << 32 | death rank``."""
+        pairs = pairs[: _keep_lasting(pairs, self.order, self.values)]
         pairs.sort()
         return Bars(*_look_up(pairs, self.order, self.values, self.places))
 
@@ -88,20 +90,29 @@ def _bucket_sort(values: Floats, order: Ints, ranks: Ints) -> bool:
 
 
 @kernel
+def _keep_lasting(pairs: Ints, order: Ints, values: Floats) -> int:
+    """Move the pairs that die later than they are born to the front, and count them."""
+    count = 0
+    for pair in pairs:
+        birth, death = np.uint32(pair >> 32), np.uint32(pair)
+        endless = death == ENDLESS
+        pairs[np.uint32(count)] = pair
+        count += endless | (values[order[birth if endless else death]] > values[order[birth]])
+    return count
+
+
+@kernel
 def _look_up(
     pairs: Ints, order: Ints, values: Floats, places: Floats
 ) -> tuple[Floats, Floats, Floats]:
     intervals = np.empty((len(pairs), 2))
     births, deaths = np.empty((len(pairs), 3)), np.empty((len(pairs), 3))
-    count = 0
-    for pair in pairs:
-        endless = (pair & ENDLESS) == ENDLESS
-        born = order[pair >> 32]
-        died = born if endless else order[pair & ENDLESS]
-        intervals[count, 0] = values[born]
-        intervals[count, 1] = np.inf if endless else values[died]
+    for bar in range(len(pairs)):
+        birth, death = np.uint32(pairs[bar] >> 32), np.uint32(pairs[bar])
+        endless = death == ENDLESS
+        born, died = order[birth], order[birth if endless else death]
+        intervals[bar, 0], intervals[bar, 1] = values[born], np.inf if endless else values[died]
         for axis in range(3):
-            births[count, axis] = places[born, axis]
-            deaths[count, axis] = np.nan if endless else places[died, axis]
-        count += intervals[count, 1] > intervals[count, 0]
-    return intervals[:count], births[:count], deaths[:count]
+            births[bar, axis] = places[born, axis]
+            deaths[bar, axis] = np.nan if endless else places[died, axis]
+    return intervals, births, deaths

@@ -47,7 +47,7 @@ def barcodes_by_library(
     triangulated = simplices(cells)
     bars = []
     for sweep in sweeps:
-        ranking = Ranking.of(cells.vertices, sweep.at(cells.vertices))
+        ranking = Ranking.of(cells.vertices, sweep)
         levels = ranking.ranks + 1.0  # from 1, as a sparse matrix drops zeros
         levels = np.concatenate([levels, levels[triangulated.coned].max(axis=1)])
         diagrams = library(triangulated, levels) if len(levels) else [np.empty((0, 2))] * 2

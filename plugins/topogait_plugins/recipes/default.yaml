@@ -1,6 +1,6 @@
 description: The located signature, made to hold through bags and coats and to leave strangers unnamed.
 seed: 0
-segmenter: mog2
+segmenter: median-background
 tracker: several-walkers
 cycle: whole-sequence
 aligner: normalised-height

@@ -11,7 +11,7 @@ import numpy as np
 from attrs import frozen
 
 from topogait import Mask, Silhouette
-from topogait.jit import kernel
+from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Bools, Ints
 
 _SPECK_SHARE = 0.012  # of the largest piece's area
@@ -126,7 +126,7 @@ def _label(pixels: Bools) -> tuple[Ints, Ints]:
     return runs[:count], boxes[:blob_count]
 
 
-@kernel
+@inner_kernel
 def _first_run(runs: Ints, run: int) -> int:
     while runs[run, 3] != run:
         runs[run, 3] = runs[runs[run, 3], 3]

@@ -44,7 +44,9 @@ def _belongs(piece: Piece, body: Piece) -> bool:
     if piece.area > 0.35 * body.area and is_upright(piece) and is_upright(body):
         # Two people side by side or one behind the other, unless together they are no thicker.
         width = max(piece.right, body.right) - min(piece.left, body.left)
-        return gap_x < -0.5 * min(piece.width, body.width) and gap_y < 0 and height < 4.5 * width
+        return gap_x < -0.4 * min(piece.width, body.width) and gap_y < 0.22 * height < 1.3 * width
+    if piece.area < 0.12 * body.area:  # a head, hand or foot lies close; a fluttering tape may not
+        return gap_x < 0.05 * height and gap_y < 0.045 * height and piece.width < 0.35 * height
     if gap_x < 0:
         return gap_y < 0.22 * height
-    return gap_x < 0.12 * height and gap_y < 0.05 * height and piece.area < 0.35 * body.area
+    return gap_x < 0.08 * height and gap_y < 0.05 * height and piece.area < 0.35 * body.area

@@ -6,30 +6,40 @@ import numpy as np
 
 from topogait import Silhouette, Walk
 from topogait.values.arrays import Bools, Floats
+from topogait_plugins.trackers.likeness import are_people
 
 MIN_HEIGHT_PX = 20
 _FEWEST_FRAMES = 3
 
 
-def walk_of(silhouettes: Sequence[Silhouette], *, must_travel: bool) -> Walk | None:
-    """The frames in which the walker is in one piece and under way, or None for something else."""
+def walk_of(silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool) -> Walk | None:
+    """The frames in which the walker is in one piece and under way, or None for something else.
+
+    `trusted` silhouettes are known to show people, and `in_place` ones need not get anywhere.
+    """
     if len(silhouettes) < _FEWEST_FRAMES:
         return None
     walk = Walk.of(silhouettes)
-    heights = walk.boxes[:, 3].astype(float)
-    usual = _running_median(heights, max(2, round(0.4 / walk.frame_period_s)))
-    centres = walk.boxes[:, :2] + walk.boxes[:, 2:] / 2
+    frames = np.arange(len(walk)) if trusted else np.flatnonzero(are_people(walk))
+    if len(frames) < max(_FEWEST_FRAMES, len(walk) / 3):
+        return None
+    boxes, times_s = walk.boxes[frames], walk.times_s[frames]
+    heights = boxes[:, 3].astype(float)
+    usual = _running_median(heights, max(2, round((0.4 if trusted else 1) / walk.frame_period_s)))
+    centres = boxes[:, :2] + boxes[:, 2:] / 2
     travel = np.hypot(*np.ptp(centres, axis=0)) / usual.max()
-    approach = usual.max() / usual.min()
-    if must_travel and travel < 0.45 and approach < 1.2:
+    comes_closer = usual.max() > 1.2 * usual.min() > 3 * MIN_HEIGHT_PX
+    if not (trusted or in_place or travel > 0.6 or comes_closer):
         return None
     kept = np.abs(heights - usual) <= 0.12 * usual
     if travel > 1:
-        kept &= _under_way(walk.times_s, centres, usual)
-    if kept.sum() < _FEWEST_FRAMES:
+        kept &= _under_way(times_s, centres, usual)
+    if kept.sum() < _FEWEST_FRAMES or np.median(heights) < MIN_HEIGHT_PX:
         return None
-    walk = walk if kept.all() else Walk.of([s for s, k in zip(silhouettes, kept, strict=True) if k])
-    return walk if _is_person(walk, strictly=must_travel) else None
+    walk = walk if kept.sum() == len(walk) else Walk.of([silhouettes[k] for k in frames[kept]])
+    fill = np.count_nonzero(walk.masks) / walk.boxes[:, 2:].prod(axis=1).sum()
+    upright = (walk.boxes[:, 3] > walk.boxes[:, 2]).any()
+    return walk if upright and 0.1 < fill < 0.92 else None
 
 
 def _running_median(values: Floats, reach: int) -> Floats:
@@ -46,18 +56,3 @@ def _under_way(times_s: Floats, centres: Floats, heights: Floats) -> Bools:
     speeds = np.linalg.norm(path[ahead] - path[behind], axis=1) / heights
     speeds /= (times_s[ahead] - times_s[behind]).clip(min=1e-6)
     return speeds > min(0.2, 0.3 * np.sort(speeds)[-1 - len(speeds) // 5])  # type: ignore[no-any-return]
-
-
-def _is_person(walk: Walk, *, strictly: bool) -> bool:
-    """Doors, screens and cars are boxy or wide, and leaves are sparse."""
-    sample = walk[:: 1 + len(walk) // 12]
-    widths, heights = sample.boxes[:, 2], sample.boxes[:, 3]
-    rows = sample.masks.view(np.uint8).sum(axis=2, dtype=np.int32)
-    fill = np.median(rows.sum(axis=1) / (widths * heights))
-    if np.median(heights) < MIN_HEIGHT_PX or not 0.1 < fill < 0.9:
-        return False
-    if not strictly:
-        return bool(np.max(heights / widths) > 1)
-    head = np.median(rows[np.arange(len(rows)), heights // 16] / rows.max(axis=1))
-    slimness = heights / widths
-    return bool(fill > 0.22 and head < 0.85 and slimness.max() > 1.5 and 1 < np.median(slimness) < 6)

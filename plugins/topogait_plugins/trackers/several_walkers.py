@@ -88,7 +88,8 @@ class _Crowd:
         height, width = self.mask.pixels.shape
         # Someone who fills the image's height may well touch its edge.
         upright = piece.height > 0.7 * height or (piece.top > 0 and piece.bottom < height)
-        return upright and piece.left > 0 and piece.right < width
+        margin = 0 if self.mask.ready_made else width // 80  # a picture's rim is often dull
+        return upright and piece.left > margin and piece.right < width - margin
 
     def _without_overlaps(self, pieces: list[Piece]) -> list[Piece]:
         """Set aside the pieces that hold several people, whose tracks then coast."""
@@ -140,8 +141,7 @@ class _Crowd:
         self._close(track.number, track.silhouettes)
 
     def _close(self, number: int, silhouettes: list[Silhouette]) -> None:
-        must_travel = not (self.options.in_place or self.mask.ready_made)
-        self.ended[number] = walk_of(silhouettes, must_travel=must_travel)
+        self.ended[number] = walk_of(silhouettes, trusted=self.mask.ready_made, in_place=self.options.in_place)
 
 
 def _best_pairs(misses: list[list[float]]) -> list[tuple[int, int]]:

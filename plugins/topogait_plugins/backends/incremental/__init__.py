@@ -1,1 +1,1 @@
-"""The built-in backend: `pairing` is the algorithm, and `reduction` shrinks its input."""
+"""The built-in backend: `pairing` is the algorithm, and the two reductions shrink its input."""

@@ -36,6 +36,8 @@ class Gradient(NamedTuple):
     """(256, 3, 4) for a critical edge along each axis, the sources of its two or four squares."""
     counts: Ints
     """(256, 4) how many critical vertices, edges and squares, and squares on those edges."""
+    is_critical: Ints
+    """(256,) 1 if any cell is critical."""
 
 
 @cache
@@ -53,7 +55,8 @@ def _rising_gradient() -> Gradient:
         descent=np.full(256, 3, np.uint8),
         square_sources=np.full((256, 3), NO_SOURCE, np.uint8),
         edge_sources=np.full((256, 3, 4), NO_SOURCE, np.uint8),
-        counts=np.zeros((256, 4), np.uint8),
+        counts=np.zeros((256, 4), np.int64),
+        is_critical=np.zeros(256, np.uint8),
     )
     for code, squares in enumerate(square_table().tolist()):
         _match(table, code, squares)
@@ -99,3 +102,4 @@ def _match(table: Gradient, code: int, squares: list[list[bool]]) -> None:
         sum(square == target for square, target in flows_to.items()),
         sum(map(len, cofaces.values())),
     )
+    table.is_critical[code] = table.counts[code].any()

@@ -6,7 +6,7 @@ A pair is ``birth rank << 32 | death rank``. Coefficients are mod 2.
 
 import numpy as np
 
-from topogait.jit import kernel
+from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Ints
 from topogait_plugins.backends.ranks import ENDLESS
 
@@ -29,7 +29,7 @@ def pair_cells(
     return components, _join_faces(cycle_edges, edge_ranks, face_ranks, coface_starts, cofaces)
 
 
-@kernel
+@inner_kernel
 def _leader(parents: Ints, member: int) -> int:
     # Most paths are this short, and two sure steps cost less than one mispredicted branch.
     leader = parents[parents[member]]
@@ -77,8 +77,7 @@ def _join_vertices(vertex_ranks: Ints, edge_ranks: Ints, edge_ends: Ints) -> tup
     for edge in edges:
         one, other = _leader(parents, edge_ends[edge, 0]), _leader(parents, edge_ends[edge, 1])
         # Written without branches: whether an edge closes a cycle is close to a coin toss.
-        elder = one if vertex_ranks[one] < vertex_ranks[other] else other
-        younger = one ^ other ^ elder
+        elder, younger = (one, other) if vertex_ranks[one] < vertex_ranks[other] else (other, one)
         parents[younger] = elder
         pairs[pair_count] = np.int64(vertex_ranks[younger]) << 32 | edge_ranks[edge]
         pair_count += (one != other) & (vertex_ranks[younger] != edge_ranks[edge])
@@ -109,51 +108,93 @@ def _join_faces(
     substitute_at = np.zeros(zero + 1, np.uint32)
     substitutes = np.empty(1024, np.uint32)  # each is a length followed by that many faces
     stored = 1
-    terms = np.empty(zero + 1, np.uint32)
-    slots = np.zeros(zero + 1, np.uint32)
+    terms, slots = np.empty(zero + 1, np.uint32), np.zeros(zero + 1, np.uint32)
+    killers = np.empty(len(cycle_edges), np.uint32)
+
+    step = len(cycle_edges) - 1
+    while True:
+        step = _join_plainly(
+            cycle_edges, step, coface_starts, cofaces, parents, ages, substitute_at, killers
+        )
+        if step < 0:
+            break
+        edge = cycle_edges[step]
+        faces = cofaces[coface_starts[edge] : coface_starts[edge + 1]]
+        killers[step], count = _sum_leaders(faces, parents, ages, substitute_at, substitutes, terms, slots)
+        if count > 1:
+            substitutes = _with_room(substitutes, stored + 1 + count)
+            substitute_at[killers[step]], substitutes[stored] = stored, count
+            for k in range(count):
+                substitutes[stored + 1 + k] = terms[k]
+            stored += 1 + count
+        else:
+            parents[killers[step]] = terms[0] if count else zero
+        step -= 1
 
     pairs = np.empty(len(cycle_edges), np.int64)
-    pair_count = 0
-    for step in range(len(cycle_edges) - 1, -1, -1):
-        edge = cycle_edges[step]
-        start, stop = coface_starts[edge], coface_starts[edge + 1]
-        earliest, settled = np.uint32(zero), False
-        if stop - start == 2:
-            one, other = _leader(parents, cofaces[start]), _leader(parents, cofaces[start + 1])
-            first = one if ages[one] < ages[other] else other
-            settled = substitute_at[first] == 0
-            if settled:
-                parents[first] = one ^ other ^ first
-                earliest = np.uint32(zero if one == other else first)
-        if not settled:
-            count = _add(terms, slots, 0, parents, cofaces[start:stop])
-            while count:
-                earliest = terms[0]
-                for term in terms[:count]:
-                    earliest = term if ages[term] < ages[earliest] else earliest
-                count = _toggle(terms, slots, count, earliest)
-                at = substitute_at[earliest]
-                if not at:
-                    break
-                earliest = np.uint32(zero)
-                count = _add(terms, slots, count, parents, substitutes[at + 1 : at + 1 + substitutes[at]])
-            if count > 1:
-                substitutes = _with_room(substitutes, stored + 1 + count)
-                substitute_at[earliest], substitutes[stored] = stored, count
-                for k in range(count):
-                    substitutes[stored + 1 + k] = terms[k]
-                stored += 1 + count
-            else:
-                parents[earliest] = terms[0] if count else zero
+    count = 0
+    for step in range(len(cycle_edges)):
+        birth, death = edge_ranks[cycle_edges[step]], ages[killers[step]] >> 31
+        pairs[np.uint32(count)] = np.int64(birth) << 32 | death
+        count += death != birth
+    return pairs[:count]
+
+
+@inner_kernel
+def _join_plainly(
+    edges: Ints,
+    step: int,
+    coface_starts: Ints,
+    cofaces: Ints,
+    parents: Ints,
+    ages: Ints,
+    substitute_at: Ints,
+    killers: Ints,
+) -> int:
+    """Go down from `step` for as long as each edge is a plain union, and say where that ended."""
+    zero = np.uint32(len(parents) - 1)
+    while step >= 0:
+        edge = edges[np.uint32(step)]
+        start = coface_starts[edge]
+        if coface_starts[edge + np.uint32(1)] - start != 2:
+            break
+        one, other = _leader(parents, cofaces[start]), _leader(parents, cofaces[start + np.uint32(1)])
+        earliest, latest = (one, other) if ages[one] < ages[other] else (other, one)
+        if substitute_at[earliest]:
+            break
+        parents[earliest] = latest
+        killers[np.uint32(step)] = zero if one == other else earliest
+        step -= 1
+    return step
+
+
+@inner_kernel
+def _sum_leaders(
+    faces: Ints,
+    parents: Ints,
+    ages: Ints,
+    substitute_at: Ints,
+    substitutes: Ints,
+    terms: Ints,
+    slots: Ints,
+) -> tuple[int, int]:
+    """The earliest free leader in the sum of `faces`, and how many others are left in `terms`."""
+    count = _add(terms, slots, 0, parents, faces)
+    while count:
+        earliest = terms[0]
+        for term in terms[:count]:
+            earliest = term if ages[term] < ages[earliest] else earliest
+        count = _toggle(terms, slots, count, earliest)
+        at = substitute_at[earliest]
+        if not at:
             for term in terms[:count]:
                 slots[term] = 0
-        death = ages[earliest] >> 31
-        pairs[pair_count] = np.int64(edge_ranks[edge]) << 32 | death
-        pair_count += death != edge_ranks[edge]
-    return pairs[:pair_count]
+            return np.int64(earliest), count  # type: ignore[return-value]
+        count = _add(terms, slots, count, parents, substitutes[at + 1 : at + 1 + substitutes[at]])
+    return len(parents) - 1, 0
 
 
-@kernel
+@inner_kernel
 def _add(terms: Ints, slots: Ints, count: int, parents: Ints, faces: Ints) -> int:
     """Add the leaders of `faces` to the sum ``terms[:count]``, and return its new length."""
     for face in faces:
@@ -163,7 +204,7 @@ def _add(terms: Ints, slots: Ints, count: int, parents: Ints, faces: Ints) -> in
     return count
 
 
-@kernel
+@inner_kernel
 def _toggle(terms: Ints, slots: Ints, count: int, face: int) -> int:
     """Put `face` in the sum or take it out. `slots` holds each term's position, counted from 1."""
     slot = slots[face]

@@ -1,0 +1,84 @@
+"""The scene without its people, kept in step with the camera's shake and exposure."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from topogait import Frame, Mask
+from topogait.jit import kernel
+from topogait.values.arrays import Array, Floats
+from topogait_plugins.segmenters.foreground import foreground
+from topogait_plugins.segmenters.steadying import Steadier
+
+_REDRAW_SHIFT_PX, _REDRAW_GAIN = 0.3, 0.012
+_EDGE_TOLERANCE = 0.3  # of the contrast of the background's own edges
+
+
+class Backdrop:
+    """The median of some pictures of a scene, in the pose of the `steadier`'s reference."""
+
+    def __init__(self, pictures: Sequence[Array], steadier: Steadier) -> None:
+        self.steadier = steadier
+        self.learn(pictures)
+
+    def learn(self, pictures: Sequence[Array]) -> None:
+        """Start again from pictures that are all in the reference pose."""
+        stack = np.stack(pictures)
+        median, unrest = _median_and_unrest(stack.reshape(len(stack), -1))
+        self.picture = median.reshape(pictures[0].shape)
+        edges = cv2.morphologyEx(self.picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        tolerance = cv2.addWeighted(edges, _EDGE_TOLERANCE, unrest.reshape(edges.shape), 3, 6)
+        self._tolerance = tolerance if edges.ndim == 2 else cv2.cvtColor(tolerance, cv2.COLOR_BGR2GRAY)
+        self._posed = (np.zeros(5), self.picture, self._tolerance)
+
+    def mask(self, frame: Frame, pose: Floats) -> Mask:
+        """What differs from the backdrop in a frame that was taken in `pose`."""
+        change = np.abs(pose - self._posed[0]).tolist()
+        shift_px = sum(change[:4]) * max(frame.image.shape) / 160
+        if shift_px > _REDRAW_SHIFT_PX or change[4] > _REDRAW_GAIN:
+            self._posed = (pose, *self._in_pose(pose))
+        pixels = foreground(frame.image, *self._posed[1:])
+        return Mask(frame.number, frame.time_s, pixels, frame.pixel_size)
+
+    def _in_pose(self, pose: Floats) -> tuple[Array, Array]:
+        transform, size = self.steadier.transform(pose, self.picture.shape), self._tolerance.shape[::-1]
+        picture = cv2.warpAffine(self.picture, transform, size, borderMode=cv2.BORDER_REPLICATE)
+        # Little is known of what has come into view at the rim, so only a strong change counts there.
+        tolerance = cv2.warpAffine(self._tolerance, transform, size, None, cv2.INTER_NEAREST, borderValue=(45,))
+        return cv2.convertScaleAbs(picture, alpha=1 + pose[4]), tolerance
+
+
+def in_reference_pose(image: Array, pose: Floats, steadier: Steadier) -> Array:
+    """Undo a frame's shake and exposure."""
+    if np.abs(pose[:4]).sum() > 0.1:
+        transform, flags = steadier.transform(pose, image.shape), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        image = cv2.warpAffine(image, transform, image.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
+    return cv2.convertScaleAbs(image, alpha=1 / (1 + pose[4]))
+
+
+def median_of(pictures: Sequence[Array]) -> Array:
+    """The median of equal-sized uint8 pictures."""
+    return _median_and_unrest(np.stack(pictures).reshape(len(pictures), -1))[0].reshape(pictures[0].shape)
+
+
+@kernel
+def _median_and_unrest(stack: Array) -> tuple[Array, Array]:
+    """Sort along the first axis, in place, by a network that works on many pixels at once.
+
+    Unrest is the spread on the quieter side of the median: leaves and screens vary both ways,
+    while a passer-by pulls only one way.
+    """
+    count, size = stack.shape
+    median, unrest = np.empty(size, np.uint8), np.empty(size, np.uint8)
+    for start in range(0, size, 2048):
+        stop = min(start + 2048, size)
+        for sweep in range(count):
+            for k in range(sweep % 2, count - 1, 2):
+                lower, upper = stack[k, start:stop], stack[k + 1, start:stop]
+                for i in range(len(lower)):
+                    lower[i], upper[i] = min(lower[i], upper[i]), max(lower[i], upper[i])
+    low, middle, high = stack[count // 5], stack[count // 2], stack[count - 1 - count // 5]
+    for i in range(size):
+        median[i], unrest[i] = middle[i], min(np.uint8(middle[i] - low[i]), np.uint8(high[i] - middle[i]))
+    return median, unrest

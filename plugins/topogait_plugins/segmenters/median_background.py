@@ -1,0 +1,146 @@
+"""The default segmenter, which needs no settings on a fixed camera."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+import cv2
+import numpy as np
+from attrs import field, frozen
+from attrs.validators import ge, le
+
+from topogait import Frame, InputError, Mask
+from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
+from topogait.values.arrays import Floats
+from topogait_plugins.segmenters.steadying import Steadier, thumbnail
+
+_SAMPLES = 15
+_SAMPLE_PERIOD_S = 0.6
+_SAMPLES_PER_UPDATE = 4
+_MOST_FRAMES_HELD = 300
+_SHORTEST_TAKE_S = 1.5
+_PAN, _ZOOM = 13.0, 6.5  # in thumbnail pixels: 8 % of the picture's length, and of its scale
+_MOST_MISFIT = 0.42
+
+_log = logging.getLogger(__name__)
+
+
+@frozen
+class MedianBackground:
+    """Subtract a running median of the scene, allowing for shake, exposure and shadows.
+
+    Parameters
+    ----------
+    warm_up_s
+        How much video is held back to learn the first background, so that someone may be in view
+        from the first frame.
+    """
+
+    warm_up_s: float = field(default=5.0, validator=[ge(0.5), le(12)])
+
+    def segment(self, frames: Iterable[Frame]) -> Iterator[Mask]:
+        rest = _prepared(frames)
+        held: list[Frame] = []
+        motion, was_still, was_moving = None, False, False
+        while held := self._topped_up(held, rest):
+            take = _Take(held)
+            if take.motion:
+                if was_still and not was_moving:
+                    _log.warning("The camera %s at %.0f s; nobody is followed until it rests.", take.motion, held[0].time_s)
+                motion, was_moving = motion or take.motion, True
+                blank = np.zeros(held[0].image.shape[:2], bool)
+                yield from (Mask(f.number, f.time_s, blank, f.pixel_size) for f in take.opening)
+                held = take.leftover
+                continue
+            # The last moments of a clip are too few to show that a moving camera has come to rest.
+            if take.duration_s >= _SHORTEST_TAKE_S or not motion:
+                if motion and not was_still:
+                    _log.warning("The camera %s until %.0f s; nobody is followed before that.", motion, held[0].time_s)
+                was_still, was_moving = True, False
+            held.clear()
+            yield from take.masks(rest)
+            held = take.leftover
+        if motion and not was_still:
+            raise InputError(f"the camera {motion}; film from a fixed place, or give masks")
+
+    def _topped_up(self, held: list[Frame], rest: Iterator[Frame]) -> list[Frame]:
+        for frame in rest:
+            held.append(frame)
+            if frame.time_s - held[0].time_s >= self.warm_up_s or len(held) >= _MOST_FRAMES_HELD:
+                break
+        return held
+
+
+def _prepared(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """Smooth away grain, and drop two of three equal channels, which saves most of the work."""
+    colourless = None
+    for frame in frames:
+        if colourless is None:
+            sample = frame.image[::8, ::8]
+            colourless = sample.ndim == 3 and np.ptp(sample, axis=2).max() <= 3 and sample.max() > 32
+        image = cv2.extractChannel(frame.image, 1) if colourless else frame.image
+        image = cv2.GaussianBlur(image, (3, 3), 0.6)
+        yield Frame(frame.number, frame.time_s, image, frame.pixel_size)
+
+
+class _Take:
+    """A stretch of video from one point of view, beginning with frames that were held back.
+
+    Attributes
+    ----------
+    opening, leftover : list of Frame
+        The held frames that belong to it, and the frames that were read but come after it.
+    motion : str or None
+        ``"pans"`` or ``"zooms"`` if the camera does more than shake.
+    """
+
+    def __init__(self, held: list[Frame]) -> None:
+        smalls = [thumbnail(frame.image) for frame in held]
+        # Whoever is in the first frame must not be taken for a landmark.
+        difference = cv2.absdiff(smalls[0], median_of([smalls[k] for k in _picks(len(held))]))
+        self._steadier = Steadier(smalls[0], cv2.dilate(difference, np.ones((5, 5), np.uint8)) < 30)
+        self._poses: list[Floats] = []
+        self.motion: str | None = None
+        for small in smalls:
+            pose = self._steadier.follow(small)
+            self.motion = _motion(pose)
+            if self._poses and (self.motion or self._steadier.misfit > _MOST_MISFIT):
+                break
+            self._poses.append(pose)
+        self.opening, self.leftover = held[: len(self._poses)], held[len(self._poses) :]
+        self.duration_s = self.opening[-1].time_s - held[0].time_s
+        if self.leftover and self.duration_s < _SHORTEST_TAKE_S:  # too fast to follow, and no cut
+            self.motion = self.motion or "pans"
+
+    def masks(self, rest: Iterator[Frame]) -> Iterator[Mask]:
+        """The masks of the opening, then of `rest` until the view changes."""
+        opening, poses, steadier = self.opening, self._poses, self._steadier
+        picked = (in_reference_pose(opening[k].image, poses[k], steadier) for k in _picks(len(poses)))
+        samples = deque(picked, _SAMPLES)
+        backdrop = Backdrop(samples, steadier)
+        steadier.look_at(thumbnail(backdrop.picture))
+        due_s, fresh = opening[-1].time_s + _SAMPLE_PERIOD_S, 0
+        yield from map(backdrop.mask, opening, poses)
+        opening.clear()
+
+        for frame in () if self.leftover else rest:
+            pose = steadier.follow(thumbnail(frame.image))
+            if _motion(pose) or steadier.misfit > _MOST_MISFIT:
+                self.leftover.append(frame)
+                return
+            yield backdrop.mask(frame, pose)
+            if frame.time_s >= due_s:
+                due_s, fresh = frame.time_s + _SAMPLE_PERIOD_S, fresh + 1
+                samples.append(in_reference_pose(frame.image, pose, steadier))
+                if fresh % _SAMPLES_PER_UPDATE == 0:
+                    backdrop.learn(samples)
+                    steadier.look_at(thumbnail(backdrop.picture))
+
+
+def _picks(count: int) -> list[int]:
+    return sorted({round(k * (count - 1) / (_SAMPLES - 1)) for k in range(_SAMPLES)})
+
+
+def _motion(pose: Floats) -> str | None:
+    shift_x, shift_y, zoom, turn, _ = np.abs(pose).tolist()
+    return "zooms" if zoom > _ZOOM else "pans" if max(shift_x, shift_y, turn) > _PAN else None

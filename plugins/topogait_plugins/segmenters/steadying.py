@@ -1,0 +1,150 @@
+"""Follows the slight shake of a camera that is meant to be still."""
+
+import cv2
+import numpy as np
+
+from topogait.jit import inner_kernel, kernel
+from topogait.values.arrays import Array, Bools, Floats
+
+_THUMBNAIL_SIDE = 160
+_CELL = 6  # one landmark for each square of this side
+_MARGIN = 3
+_LEAST_STEEPNESS = 3.0  # squared, in grey levels a pixel
+_PULL = 25.0
+_FEW_LANDMARKS = 50  # so few may all be hidden by one walker
+
+
+def thumbnail(image: Array) -> Array:
+    """A small, smooth, grey copy, about 160 pixels long."""
+    grey = image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    while max(grey.shape) > 1.5 * _THUMBNAIL_SIDE:
+        rows, columns = grey.shape[0] // 2, grey.shape[1] // 2
+        grey = cv2.resize(grey[: 2 * rows, : 2 * columns], (columns, rows))
+    return cv2.GaussianBlur(grey, (5, 5), 0)
+
+
+class Steadier:
+    """Aligns thumbnails to a reference by Lucas-Kanade, ignoring whatever does not fit.
+
+    Attributes
+    ----------
+    pose : (5,) float
+        The shift in x and y, the zoom and the turn at half a thumbnail's length from its middle,
+        all in thumbnail pixels, and the change in brightness. All zero is the reference itself.
+    misfit : float
+        The share of landmarks that were not where the pose puts them.
+    """
+
+    def __init__(self, reference: Array, usable: Bools | None = None) -> None:
+        self.pose, self.misfit = np.zeros(5), 0.0
+        self.look_at(reference, usable)
+
+    def look_at(self, reference: Array, usable: Bools | None = None) -> None:
+        """Take landmarks from the `usable` part of a thumbnail that is in the zero pose."""
+        self._shape = reference.shape
+        usable = np.ones(reference.shape, bool) if usable is None else usable
+        self._landmarks = _landmarks(_detail(reference), usable)
+        self._tones = reference[::_CELL, ::_CELL] + np.float32(4)
+
+    def follow(self, small: Array) -> Floats:
+        """Update the pose from the next frame's thumbnail, and return a copy."""
+        gains = ((small[::_CELL, ::_CELL] + np.float32(4)) / self._tones).ravel()
+        gains.partition(len(gains) // 2)
+        self.pose[4] = min(max(gains[len(gains) // 2], 0.2), 5) - 1
+        self.misfit = _refine(self.pose, self._landmarks, _detail(small))
+        return self.pose.copy()
+
+    def transform(self, pose: Floats, shape: tuple[int, ...]) -> Floats:
+        """The (2, 3) map from the reference to a frame of `shape` in that pose."""
+        shift_x, shift_y, zoom, turn, _ = pose.tolist()
+        scale, radius = shape[1] / self._shape[1], max(self._shape) / 2
+        zoom, turn, x, y = zoom / radius, turn / radius, (shape[1] - 1) / 2, (shape[0] - 1) / 2
+        return np.array(
+            [
+                [1 + zoom, -turn, scale * shift_x - zoom * x + turn * y],
+                [turn, 1 + zoom, scale * shift_y - turn * x - zoom * y],
+            ]
+        )
+
+
+def _detail(small: Array) -> Array:
+    """What is left without the broad shading, which shadows and exposure change."""
+    return cv2.subtract(small, cv2.blur(small, (11, 11)), dtype=cv2.CV_16S)
+
+
+@kernel
+def _landmarks(detail: Array, usable: Bools) -> Floats:
+    """The steepest pixel of each cell: its place, its slope along each part of a pose, its tone."""
+    rows, columns = detail.shape
+    found = np.empty(((rows // _CELL + 1) * (columns // _CELL + 1), 7))
+    radius, count = max(rows, columns) / 2, 0
+    for top in range(_MARGIN, rows - _MARGIN, _CELL):
+        for left in range(_MARGIN, columns - _MARGIN, _CELL):
+            steepest = _LEAST_STEEPNESS
+            for y in range(top, min(top + _CELL, rows - _MARGIN)):
+                for x in range(left, min(left + _CELL, columns - _MARGIN)):
+                    across = (detail[y, x + 1] - detail[y, x - 1]) / 2
+                    down = (detail[y + 1, x] - detail[y - 1, x]) / 2
+                    if usable[y, x] and across**2 + down**2 > steepest:
+                        steepest = across**2 + down**2
+                        u, v = (x - (columns - 1) / 2) / radius, (y - (rows - 1) / 2) / radius
+                        row = (u, v, across, down, across * u + down * v, down * u - across * v)
+                        for k in range(6):
+                            found[count, k] = row[k]
+                        found[count, 6] = detail[y, x]
+            count += steepest > _LEAST_STEEPNESS
+    return found[:count]
+
+
+@kernel
+def _refine(pose: Floats, landmarks: Floats, detail: Array) -> float:
+    rows, columns = detail.shape
+    radius = max(rows, columns) / 2
+    system = np.empty((4, 5))
+    for attempt in range(12):
+        # The pull toward the zero pose decides only what a featureless wall leaves open.
+        for i in range(4):
+            for j in range(4):
+                system[i, j] = _PULL * (i == j)
+            system[i, 4] = _PULL * pose[i]
+        lost = 0
+        for k in range(len(landmarks)):
+            u, v, slopes = landmarks[k, 0], landmarks[k, 1], landmarks[k, 2:6]
+            x = (columns - 1) / 2 + u * (radius + pose[2]) - v * pose[3] + pose[0]
+            y = (rows - 1) / 2 + v * (radius + pose[2]) + u * pose[3] + pose[1]
+            if 0 <= x < columns - 1 and 0 <= y < rows - 1:
+                error = _tone_at(detail, x, y) / (1 + pose[4]) - landmarks[k, 6]
+                steepness = slopes[0] ** 2 + slopes[1] ** 2
+                weight = 1 / (1 + error**2 / (6 + 2 * steepness)) ** 2
+                lost += error**2 > 4 + steepness
+                for i in range(4):
+                    for j in range(4):
+                        system[i, j] += weight * slopes[i] * slopes[j]
+                    system[i, 4] += weight * slopes[i] * error
+        _solve(system)
+        for i in range(4):
+            pose[i] -= system[i, 4]
+        if abs(system[0, 4]) + abs(system[1, 4]) < 0.03 + 0.01 * attempt:
+            break
+    return lost / (len(landmarks) + _FEW_LANDMARKS)
+
+
+@inner_kernel
+def _tone_at(image: Array, x: float, y: float) -> float:
+    column, row = int(x), int(y)
+    upper = image[row, column] * (column + 1 - x) + image[row, column + 1] * (x - column)
+    lower = image[row + 1, column] * (column + 1 - x) + image[row + 1, column + 1] * (x - column)
+    return upper * (row + 1 - y) + lower * (y - row)  # type: ignore[no-any-return]
+
+
+@inner_kernel
+def _solve(system: Floats) -> None:
+    """Gauss-Jordan, since numba's own solver would load LAPACK. The answer is the last column."""
+    size = len(system)
+    for pivot in range(size):
+        for j in range(size, pivot - 1, -1):
+            system[pivot, j] /= system[pivot, pivot]
+        for i in range(size):
+            factor = system[i, pivot] * (i != pivot)
+            for j in range(pivot, size + 1):
+                system[i, j] -= factor * system[pivot, j]
