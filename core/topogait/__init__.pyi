@@ -1,4 +1,5 @@
 from .errors import ClusterError, ComplexError, InputError, PluginError, RecipeError, StoreError, TopogaitError, UsageError
+from .export import save_signatures
 from .gallery.gallery import Gallery
 from .hooks import hookimpl
 from .persistence import diagrams
@@ -6,7 +7,7 @@ from .pipeline import Pipeline
 from .protocols import Aligner, Augmenter, Classifier, ComplexBuilder, CycleDetector, Decider, Filtration, Index, LiveTracker, Matcher, PersistenceBackend, Segmenter, Splitter, Tracker, Vectoriser
 from .recipes.recipe import Recipe
 from .registry import Registry
-from .results import Candidate, Classification, Enrolment, Failure, Identification, Verification
+from .results import Candidate, Classification, Enrolment, Exported, Failure, Identification, Verification
 from .values.barcodes import Barcodes, Bars
 from .values.complexes import Cells, Complex, Sweep, Voxels
 from .values.scenes import Scene, Sighting
@@ -16,4 +17,4 @@ from .values.walks import NOMINAL_RATE_HZ, Frame, Mask, Silhouette, Volume, Walk
 from .workers import Workers
 
 __version__: str
-__all__ = ['Aligner', 'Augmenter', 'Barcodes', 'Bars', 'Candidate', 'Cells', 'Claim', 'Classification', 'Classifier', 'ClusterError', 'Complex', 'ComplexBuilder', 'ComplexError', 'CycleDetector', 'Decider', 'Description', 'Enrolment', 'Failure', 'Filtration', 'Frame', 'Gallery', 'Identification', 'Index', 'InputError', 'LiveTracker', 'Mask', 'Matcher', 'NOMINAL_RATE_HZ', 'PersistenceBackend', 'Person', 'Pipeline', 'PluginError', 'Recipe', 'RecipeError', 'Record', 'Registry', 'Scene', 'Segmenter', 'Sighting', 'Signature', 'Silhouette', 'Splitter', 'State', 'StoreError', 'Sweep', 'TopogaitError', 'Tracker', 'Trial', 'UsageError', 'Vectoriser', 'Verification', 'Volume', 'Voxels', 'Walk', 'Workers', 'diagrams', 'hookimpl']
+__all__ = ['Aligner', 'Augmenter', 'Barcodes', 'Bars', 'Candidate', 'Cells', 'Claim', 'Classification', 'Classifier', 'ClusterError', 'Complex', 'ComplexBuilder', 'ComplexError', 'CycleDetector', 'Decider', 'Description', 'Enrolment', 'Exported', 'Failure', 'Filtration', 'Frame', 'Gallery', 'Identification', 'Index', 'InputError', 'LiveTracker', 'Mask', 'Matcher', 'NOMINAL_RATE_HZ', 'PersistenceBackend', 'Person', 'Pipeline', 'PluginError', 'Recipe', 'RecipeError', 'Record', 'Registry', 'Scene', 'Segmenter', 'Sighting', 'Signature', 'Silhouette', 'Splitter', 'State', 'StoreError', 'Sweep', 'TopogaitError', 'Tracker', 'Trial', 'UsageError', 'Vectoriser', 'Verification', 'Volume', 'Voxels', 'Walk', 'Workers', 'diagrams', 'hookimpl', 'save_signatures']

@@ -57,7 +57,7 @@ class Lineup:
         ends = np.cumsum([len(probe.readings) for probe in probes])
         return np.stack([rows[rows.max(axis=1).argmax()] for rows in np.split(scores, ends[:-1])])
 
-    def claim(self, probe: Description, scores: Floats, person: Person, *, searched: bool) -> Claim:
+    def claim(self, probe: Description, scores: Floats, person: Person) -> Claim:
         """The proposal that `probe`, with its row of `scores`, is `person`."""
         position = self.names.index(person.name)
-        return Claim(probe, person, float(scores[position]), np.delete(scores, position), searched)
+        return Claim(probe, person, float(scores[position]), np.delete(scores, position), self.index.perfect_score)

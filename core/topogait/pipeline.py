@@ -104,7 +104,7 @@ class Pipeline:
         if not np.isfinite(rows).all():
             raise PluginError(f"{self.recipe.vectoriser} gave numbers that are not finite")
         sizes = np.array([len(block) for block in signature.blocks.values()])
-        return Description(rows[:reading_count], rows[reading_count:], sizes, len(volume.voxels))
+        return Description(rows[:reading_count], rows[reading_count:], sizes, len(volume.voxels), signature.usual_spread)
 
     def signatures(self, source: Source) -> list[Signature]:
         """The signature of each usable walk in an input."""

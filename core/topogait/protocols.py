@@ -108,6 +108,10 @@ class Index(Protocol):
     def state(self) -> State:
         """All that `Matcher.restore` needs."""
 
+    @property
+    def perfect_score(self) -> float:
+        """The score of a probe that equals a template."""
+
     def template(self, person: Person) -> Array:
         """Reduce a person to a one-dimensional array, of the same length for everyone."""
 

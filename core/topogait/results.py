@@ -73,6 +73,15 @@ class Classification:
     probability: float
 
 
+@frozen
+class Exported:
+    """One walk whose signature was saved, and in which row."""
+
+    source: str
+    frames: tuple[int, int]
+    row: int
+
+
 def or_raise(outcomes: Iterable[Answer | Failure]) -> list[Answer]:
     """All the answers, or `InputError` for the first failure among them."""
     answers = []

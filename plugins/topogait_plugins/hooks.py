@@ -25,6 +25,15 @@ from topogait_plugins.segmenters.mog2 import Mog2
 from topogait_plugins.trackers.one_walker import OneWalker
 from topogait_plugins.trackers.several_walkers import SeveralWalkers
 from topogait_plugins.vectorisers.located import Located
+from topogait_plugins.vectorisers.betti_cuts import BettiCuts
+from topogait_plugins.vectorisers.cut_counts import CutCounts
+from topogait_plugins.vectorisers.representations import Landscape, PersistenceImage
+from topogait_plugins.deciders.calibrated import Calibrated
+from topogait_plugins.classifiers.standardised_svm import StandardisedSvm
+from topogait_plugins.protocols.fixed import Fixed
+from topogait_plugins.protocols.all_splits import AllSplits
+from topogait_plugins.protocols.people_apart import PeopleApart
+from topogait_plugins.protocols.paired import Paired
 
 
 @hookimpl
@@ -38,11 +47,12 @@ def topogait_stages() -> dict[str, dict[str, type]]:
         "complex": {"simplicial-border": SimplicialBorder, "cubical-border": CubicalBorder},
         "filtration": {"planes": Planes},
         "backend": {"incremental": Incremental, "gudhi": Gudhi, "ripser": Ripser},
-        "vectoriser": {"located": Located},
+        "vectoriser": {"located": Located, "betti-cuts": BettiCuts, "cut-counts": CutCounts, "persistence-image": PersistenceImage, "landscape": Landscape},
         "augmenters": {"coat": Coat, "bag": Bag},
         "matcher": {"whitened": Whitened, "cosine": Cosine, "cosine-sum": CosineSum, "angle-sum": AngleSum},
-        "decider": {"threshold": Threshold},
-        "classifier": {"ridge": Ridge},
+        "decider": {"calibrated": Calibrated, "threshold": Threshold},
+        "classifier": {"ridge": Ridge, "standardised-svm": StandardisedSvm},
+        "protocol": {"fixed": Fixed, "all-splits": AllSplits, "people-apart": PeopleApart, "paired": Paired},
     }
 
 

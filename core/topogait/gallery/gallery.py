@@ -51,7 +51,7 @@ class Gallery(Holder):
 
     def enroll(self, name: str, *sources: Source, walk: int | None = None) -> list[Enrolment]:
         """File every walk of the inputs under `name`, or only the `walk` counted from 1."""
-        return or_raise(self.enroll_all([(name, s) for s in expand(sources)], walk=walk))
+        return or_raise(self.enroll_all([(name, source) for source in sources], walk=walk))
 
     def enroll_folder(
         self, folder: PathLike, workers: Workers | None = None
@@ -69,7 +69,7 @@ class Gallery(Holder):
         walk: int | None = None,
     ) -> list[Enrolment | Failure]:
         """Enrol pairs of name and input. If this is interrupted, what was filed stays filed."""
-        pairs = [(checked_label(name), source) for name, source in named]
+        pairs = [(checked_label(name), each) for name, source in named for each in expand([source])]
         task = partial(intake.walks_to_store, kind=self.kind, pick=walk)
         prepared = self.pipeline.map(task, [source for _, source in pairs], workers)
         pending = zip(prepared, pairs, strict=True)
@@ -109,7 +109,7 @@ class Gallery(Holder):
             (scores,) = lineup.scores([probe])
             order = np.argsort(-scores, kind="stable")[:top]
             best = fitting.person(lineup.names[order[0]])
-        named = self.pipeline.recipe.decider.accepts(lineup.claim(probe, scores, best, searched=True))
+        named = self.pipeline.recipe.decider.accepts(lineup.claim(probe, scores, best))
         candidates = tuple(Candidate(lineup.names[k], _rounded(scores[k])) for k in order)
         return best.name if named else None, candidates
 
@@ -129,7 +129,7 @@ class Gallery(Holder):
             source, span, description = probe
             with self._lineup() as (fitting, lineup):
                 person = self._enrolled(fitting, name)
-            claim = lineup.claim(description, lineup.scores([description])[0], person, searched=False)
+            claim = lineup.claim(description, lineup.scores([description])[0], person)
             accepted = bool(self.pipeline.recipe.decider.accepts(claim))
             yield Verification(source, span, person.name, accepted, _rounded(claim.score))
 

@@ -61,8 +61,8 @@ def pack_description(description: Description) -> bytes:
     step = float(np.abs(rows).max() or 1) / np.iinfo(np.int16).max
     # A power of two keeps whole numbers, such as counts of bars, exact.
     step = 2.0 ** np.ceil(np.log2(step))
-    header = [step, len(description.readings), description.frame_count, *description.block_sizes]
-    return pack([np.array(header), np.rint(rows / step).astype(np.int16)])
+    header = [step, len(description.readings), description.frame_count, description.usual_spread or 0]
+    return pack([np.array([*header, *description.block_sizes]), np.rint(rows / step).astype(np.int16)])
 
 
 def unpack_description(data: bytes) -> Description:
@@ -70,4 +70,4 @@ def unpack_description(data: bytes) -> Description:
     header, levels = unpack(data)
     rows = np.multiply(levels, np.float32(header[0]), dtype=np.float32)
     count = int(header[1])
-    return Description(rows[:count], rows[count:], header[3:].astype(int), int(header[2]))
+    return Description(rows[:count], rows[count:], header[4:].astype(int), int(header[2]), float(header[3]) or None)

@@ -78,7 +78,7 @@ def file_layers(reference: str | os.PathLike[str], registry: Registry) -> list[S
         if path in seen or len(seen) == MAX_EXTENDS:
             raise RecipeError(f"{origin}: extends itself, or more than {MAX_EXTENDS} recipes")
         seen.append(path)
-        document = _read(path, origin)
+        document = read_document(path, origin)
         name, folder = document.pop("extends", "default"), path.parent
         if not isinstance(name, str):
             raise RecipeError(f"{origin}: extends must name one recipe, not {name!r}")
@@ -114,7 +114,8 @@ def _locate(name: str, folder: Path, registry: Registry) -> tuple[Path, str]:
     return registry.find_recipe(name).path, f"recipe {name}"
 
 
-def _read(path: Path, origin: str) -> dict[str, Any]:
+def read_document(path: Path, origin: str) -> dict[str, Any]:
+    """One recipe file, unchecked."""
     try:
         with path.open("rb") as file:
             document = text.parse(file.read(text.MAX_BYTES + 1), origin)

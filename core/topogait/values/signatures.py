@@ -13,9 +13,18 @@ State = Mapping[str, Array]
 
 @frozen(eq=False)
 class Signature:
-    """A walk as numbers, in named one-dimensional blocks whose sizes do not depend on the walk."""
+    """A walk as numbers, in named blocks whose sizes do not depend on the walk.
+
+    Attributes
+    ----------
+    blocks : mapping of str to (n,) float
+    usual_spread : float or None
+        One minus the cosine between like blocks of two walks of one person, on a good camera, if
+        the vectoriser knows it. A decider can then judge people who have only one walk.
+    """
 
     blocks: Mapping[str, Floats]
+    usual_spread: float | None = None
 
     @property
     def vector(self) -> Floats:
@@ -37,12 +46,15 @@ class Description:
         How a row divides into the signature's blocks.
     frame_count : int
         How many frames the volume had.
+    usual_spread : float or None
+        As in `Signature`.
     """
 
     readings: Floats
     variants: Floats
     block_sizes: Array
     frame_count: int
+    usual_spread: float | None = None
 
     @property
     def vector(self) -> Floats:
@@ -80,12 +92,12 @@ class Claim:
         The matcher's score for that person.
     rival_scores : (people - 1,) float
         Its scores for everyone else in the gallery.
-    searched : bool
-        Whether the person was picked as the best of the gallery, and not named in advance.
+    perfect_score : float
+        What it would give a probe that equals the template.
     """
 
     probe: Description
     person: Person
     score: float
     rival_scores: Floats
-    searched: bool
+    perfect_score: float

@@ -51,6 +51,10 @@ class _BlockIndex:
     state: State
     sums_angles: bool
 
+    @property
+    def perfect_score(self) -> float:
+        return 0.0 if self.sums_angles else float(self.state["weights"].sum())
+
     def template(self, person: Person) -> Array:
         return person.examples.mean(axis=0)  # type: ignore[no-any-return]
 

@@ -34,6 +34,7 @@ class Cosine:
 @frozen(eq=False)
 class _CosineIndex:
     state: State
+    perfect_score = 1.0
 
     def template(self, person: Person) -> Array:
         return unit_rows(person.examples.mean(axis=0) * self.state["scales"])

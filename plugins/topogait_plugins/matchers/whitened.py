@@ -64,6 +64,7 @@ def nuisance_basis(spread: Floats, shrinkage: float, rank: int) -> Floats:
 @frozen(eq=False)
 class _WhitenedIndex:
     state: State
+    perfect_score = 1.0
 
     def template(self, person: Person) -> Array:
         """The mean, whitened twice so that probes need not be: a float32 step, then int8 levels."""

@@ -12,5 +12,5 @@ vectoriser: located
 augmenters: [coat, bag]
 # From head to foot. Clothes and bags change the trunk most.
 matcher: {use: whitened, weights: [1, 0.25, 0.25, 0.25, 0.25, 0.65, 1, 1]}
-decider: threshold
+decider: calibrated
 classifier: ridge

@@ -13,6 +13,7 @@ from topogait.values.arrays import Floats
 _CELLS = 64  # places are measured in 64ths of the volume's height
 _LEGS_FROM = 46
 _LONG_LIFE = 20.0
+_USUAL_SPREAD = 0.04
 _BLUR_Y, _BLUR_X = 0.5, 0.6  # in map cells
 
 
@@ -77,7 +78,7 @@ class Located:
         narrowed = (counts.reshape(-1, _CELLS + 1) @ across.T).reshape(len(groups), _CELLS + 1, -1)
         bands = (down @ narrowed).swapaxes(0, 1).reshape(self.bands, -1) ** np.float32(self.power)
         bands /= np.linalg.norm(bands, axis=1, keepdims=True).clip(min=1e-9)
-        return Signature({f"band {number}": band for number, band in enumerate(bands, 1)})
+        return Signature({f"band {number}": band for number, band in enumerate(bands, 1)}, _USUAL_SPREAD)
 
 
 def _binning(count: int, start: float, span: float, blur: float) -> Floats:

@@ -1,0 +1,75 @@
+"""The command line. It parses, calls the public API and prints; it decides nothing.
+
+Commands import what they need when they run, so that ``--help`` stays quick.
+"""
+
+import gc
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import topogait
+from topogait.cli import catalogue, demo, people, research
+from topogait.cli.output import NoticeHandler, complain
+from topogait.errors import TopogaitError, UsageError
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (
+    demo.demo,
+    people.enroll,
+    people.identify,
+    people.verify,
+    research.signature,
+    catalogue.plugins,
+    catalogue.recipes,
+):
+    app.command()(command)
+app.add_typer(people.gallery, name="gallery")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"topogait {topogait.__version__}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Recognise people and their activity from the topology of their gait.
+
+    The exit status is 0, or 1 if an input could not be used, 2 for a wrong call or recipe, and 3
+    if 'verify' rejects.
+    """
+
+
+def main() -> None:
+    """Run the command in ``sys.argv``."""
+    # Importing numba makes many objects and no garbage, and collecting would take a tenth longer.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for package in ("topogait", "topogait_plugins"):
+        logging.getLogger(package).addHandler(NoticeHandler())
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        try:
+            app(prog_name="topogait")
+        finally:
+            sys.stdout.flush()
+            gc.freeze()  # spares the collection at exit
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except TopogaitError as error:
+        complain(str(error))
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Seeded synthetic walkers, for the demo and for tests. Figures from them say little of people."""

@@ -1,0 +1,39 @@
+"""Writes video files."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+
+from topogait.errors import UsageError
+from topogait.files import replacing
+from topogait.values.arrays import Array
+
+_SUFFIXES = (".mp4", ".mov", ".mkv", ".ts")
+_TICK_S = Fraction(1, 6000)
+
+
+@contextmanager
+def video_writer(path: str | os.PathLike[str]) -> Iterator[Callable[[Array, float], None]]:
+    """Give a function that adds a BGR image at a time in seconds. The file appears when whole."""
+    if Path(path).suffix.lower() not in _SUFFIXES:
+        raise UsageError(f"{path}: a video's name must end in one of {', '.join(_SUFFIXES)}")
+    with replacing(path) as draft, av.open(f"file:{draft}", "w") as container:
+        stream = container.add_stream("libx264", 25, options={"preset": "ultrafast", "crf": "20"})
+        stream.codec_context.time_base = _TICK_S
+        last_tick = -1
+
+        def write(image: Array, time_s: float) -> None:
+            nonlocal last_tick
+            if last_tick < 0:  # H.264 needs even sides
+                stream.height, stream.width = (side // 2 * 2 for side in image.shape[:2])
+            frame = av.VideoFrame.from_ndarray(image, "bgr24")
+            frame.pts = last_tick = max(round(time_s / _TICK_S), last_tick + 1)
+            frame.time_base = _TICK_S
+            container.mux(stream.encode(frame))
+
+        yield write
+        container.mux(stream.encode(None))

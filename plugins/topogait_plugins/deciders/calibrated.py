@@ -1,0 +1,91 @@
+"""A decision at a chosen false-match rate, for any size of gallery.
+
+The evidence is in units of log distance, and has four parts:
+
+- how near the probe is to the person's nearest walk, block by block;
+- how long the probe is, since a longer walk comes nearer to everyone;
+- how far apart the person's own walks are, which measures the camera's noise;
+- by how much the person leads the runner-up, which counts for more in a larger gallery.
+
+The evidence for strangers is close to normal in its upper tail, which turns a rate into a
+threshold. The constants were tuned on CASIA-A, CASIA-C, KTH and CASIA-B's subjects 001 to 074,
+toward the set in which strangers look most alike.
+"""
+
+from math import log
+from statistics import NormalDist
+
+import numpy as np
+from attrs import field, frozen
+from attrs.validators import ge, le
+
+from topogait import Claim
+from topogait.values.arrays import Array, Floats
+
+_STRANGER_MEAN, _STRANGER_DEVIATION = -0.95, 0.29
+_RIVAL_OFFSET = 0.25
+_INDEPENDENCE = 0.6  # n people give a stranger about n ** 0.6 independent chances
+_LENGTH_WEIGHT, _USUAL_FRAMES = 0.45, 60
+_NOISE_WEIGHT, _MOST_NOISE = 0.35, 0.9
+_UNKNOWN_SCALE_MARGIN = 0.25
+
+
+@frozen
+class Calibrated:
+    """Name someone only on evidence that a stranger would rarely match.
+
+    Parameters
+    ----------
+    false_match_rate
+        The share of strangers' walks that may be given an enrolled person's name.
+    """
+
+    false_match_rate: float = field(default=0.02, validator=[ge(1e-6), le(0.5)])
+
+    def accepts(self, claim: Claim) -> bool:
+        people = 1 + len(claim.rival_scores)
+        tail = -NormalDist().inv_cdf(self.false_match_rate / people**_INDEPENDENCE)
+        threshold = _STRANGER_MEAN + _STRANGER_DEVIATION * tail + _RIVAL_OFFSET * (people > 1)
+        return bool((claim.score >= claim.rival_scores).all()) and evidence(claim) > threshold
+
+
+def evidence(claim: Claim) -> float:
+    """How strongly the probe is the person. About 0 for a member, and -1 for a stranger."""
+    probe, walks = claim.probe, claim.person.vectors
+    distances = _block_distances(probe.readings, walks, probe.block_sizes)
+    logs = np.sort(np.log(distances.reshape(-1, distances.shape[-1])), axis=1)
+    # The better half of the blocks counts extra, since a bag or coat spoils only some.
+    distance = (0.7 * logs.mean(axis=1) + 0.3 * logs[:, : (logs.shape[1] + 1) // 2].mean(axis=1)).min()
+    length = log(min(max(probe.frame_count / _USUAL_FRAMES, 0.5), 2))
+    return float(_log_spread(claim) - distance - _LENGTH_WEIGHT * length + _lead(claim))
+
+
+def _log_spread(claim: Claim) -> float:
+    """How far apart two walks of this person should be."""
+    walks, usual = claim.person.vectors, claim.probe.usual_spread
+    if len(walks) == 1:
+        return log(usual) if usual else -np.inf
+    distances = _block_distances(walks, walks, claim.probe.block_sizes)
+    measured = np.log(distances[np.triu_indices(len(walks), 1)].mean(axis=0)).mean()
+    if not usual:
+        return float(measured) - _UNKNOWN_SCALE_MARGIN
+    # Walks may also lie apart for reasons that would not push strangers away, such as a coat.
+    return log(usual) + _NOISE_WEIGHT * float(np.clip(measured - log(usual), -1, _MOST_NOISE))
+
+
+def _lead(claim: Claim) -> float:
+    if not len(claim.rival_scores):
+        return 0.0
+    own, rival = (max(claim.perfect_score - s, 1e-6) for s in (claim.score, claim.rival_scores.max()))
+    return min(1.5, 0.15 + 0.28 * log(1 + len(claim.rival_scores))) * log(rival / own)
+
+
+def _block_distances(ours: Floats, theirs: Floats, sizes: Array) -> Floats:
+    """One minus the cosine, as (ours, theirs, blocks), over the blocks that are not empty."""
+    cuts = np.cumsum(sizes)[:-1]
+    distances = []
+    for one, other in zip(np.split(ours, cuts, axis=1), np.split(theirs, cuts, axis=1), strict=True):
+        if one.any() or other.any():
+            lengths = np.outer(np.linalg.norm(one, axis=1), np.linalg.norm(other, axis=1))
+            distances.append(1 - one @ other.T / lengths.clip(min=1e-30))
+    return np.stack(distances or [np.ones((len(ours), len(theirs)))], axis=-1).clip(min=1e-4)

@@ -1,0 +1,32 @@
+"""Sorting records into groups."""
+
+from collections.abc import Iterable, Mapping
+
+from topogait import InputError, Record
+
+Selection = dict[str, tuple[str, ...]]
+"""Fields, each with the values that are wanted."""
+
+
+def grouped(records: Iterable[Record], field: str) -> dict[str, list[Record]]:
+    """Records by the value of a field, in the order in which the values first come."""
+    groups: dict[str, list[Record]] = {}
+    for record in records:
+        groups.setdefault(record[field], []).append(record)
+    return groups
+
+
+def by_view(records: Iterable[Record]) -> list[list[Record]]:
+    """Records by camera. Those that name none form one group."""
+    groups: dict[str, list[Record]] = {}
+    for record in records:
+        groups.setdefault(record.fields.get("view", ""), []).append(record)
+    return list(groups.values())
+
+
+def selected(records: Iterable[Record], selection: Mapping[str, tuple[str, ...]], role: str) -> list[Record]:
+    """The records that match, of which there must be some."""
+    chosen = [record for record in records if record.matches(selection)]
+    if not chosen:
+        raise InputError(f"no walk in the data fits the protocol's {role}: {dict(selection)}")
+    return chosen

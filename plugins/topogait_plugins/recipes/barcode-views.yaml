@@ -1,0 +1,7 @@
+extends: paper-barcode
+description: The barcode paper's Table 2. CASIA-B's 11 views, all 15 splits of 4 walks against 2.
+data:
+  layout: casia-b
+  only: {condition: nm}
+  exclude: {subject: "005"}
+protocol: {use: all-splits, enrolled: 4}

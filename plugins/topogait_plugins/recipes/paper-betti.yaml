@@ -1,0 +1,10 @@
+description: The Betti paper. One gait cycle at a quarter of its size, Betti numbers at even cuts, summed angles.
+cycle: one-cycle
+# A CASIA-B walker at a quarter size is about 35 pixels tall.
+aligner: {use: gravity-centre, height: 35}
+complex: simplicial-border
+filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], vectors: [], unit_square: true}
+vectoriser: {use: betti-cuts, cuts: 30, oblique_cuts: 60}
+augmenters: []
+matcher: angle-sum
+classifier: {use: standardised-svm}
