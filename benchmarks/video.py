@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-from common import arguments, share, table
 
 import topogait
+from common import arguments, share, table
 from topogait.matching import Lineup
 
 PIPELINE = topogait.Pipeline()
@@ -28,7 +28,7 @@ def kth(data):
     passes = {line.split()[0]: re.findall(r"(\d+)-(\d+)", line) for line in listed if line.strip()}
     for scene in ("d1", "d4"):
         found = extra = total = 0
-        people, probes = [], []
+        people, probes = {}, []
         for path in sorted(data.glob(f"video/kth/*_walking_{scene}_uncomp.avi")):
             walks, matched = usable_walks(path), []
             for first, last in passes[path.name.removesuffix("_uncomp.avi")]:
@@ -37,11 +37,12 @@ def kth(data):
             hits = sum(walk is not None for walk in matched)
             found, extra, total = found + hits, extra + len(walks) - hits, total + len(matched)
             enrolled = [PIPELINE.describe(w, variants=True) for w in matched[:2] if w is not None]
-            people += [topogait.Person(path.name, enrolled)] if enrolled else []
+            people |= {path.name: topogait.Person(path.name, enrolled)} if enrolled else {}
             probes += [(path.name, walk) for walk in matched[2:]]
-        lineup = Lineup.fit(PIPELINE.recipe.matcher, people)
+        lineup = Lineup.fit(PIPELINE.recipe.matcher, people, people.get)
         right = sum(
-            walk is not None and lineup.names[lineup.scores([PIPELINE.describe(walk)]).argmax()] == name
+            walk is not None
+            and lineup.names[lineup.scores([PIPELINE.describe(walk)]).argmax()] == name
             for name, walk in probes
         )
         yield f"KTH {scene}: passes found", f"{share(found, total)}, {extra} extra"
@@ -57,11 +58,16 @@ def casia(data):
         videos = sorted(data.glob("video/casia-b/001-??-0?-090.avi"))
         for video in videos:
             gallery = topogait.Gallery(shutil.copy(others.path, Path(scratch, "all.db")))
-            gallery.enroll("001", *(p for p in walks if p.parts[-3] == "001" and p.parts[-2] not in video.name))
+            gallery.enroll(
+                "001", *(p for p in walks if p.parts[-3] == "001" and p.parts[-2] not in video.name)
+            )
             (answer, *_) = gallery.identify(video)
             first += answer.candidates[0].name == "001"
             named += answer.identity == "001"
-    yield "CASIA-B 001's videos among 123 people's silhouettes", f"{first} of {len(videos)} first, {named} named"
+    yield (
+        "CASIA-B 001's videos among 123 people's silhouettes",
+        f"{first} of {len(videos)} first, {named} named",
+    )
 
 
 def weizmann(data):
@@ -76,7 +82,9 @@ def pets(data):
     truth = defaultdict(dict)
     with (data / "video/pets2009/s2l1-first-400.csv").open() as file:
         for row in csv.DictReader(file):
-            truth[int(row["frame"])][row["person"]] = [float(row[k]) for k in ("x", "y", "width", "height")]
+            truth[int(row["frame"])][row["person"]] = [
+                float(row[k]) for k in ("x", "y", "width", "height")
+            ]
     walks = usable_walks(data / "video/pets2009/s2l1-first-400.mp4")
     single, covered = 0, set()
     for walk in walks:
@@ -92,7 +100,9 @@ def pets(data):
 
 
 def _overlap(one, other):
-    sides = [min(one[k] + one[k + 2], other[k] + other[k + 2]) - max(one[k], other[k]) for k in (0, 1)]
+    sides = [
+        min(one[k] + one[k + 2], other[k] + other[k + 2]) - max(one[k], other[k]) for k in (0, 1)
+    ]
     common = max(sides[0], 0) * max(sides[1], 0)
     return common / (one[2] * one[3] + other[2] * other[3] - common)
 

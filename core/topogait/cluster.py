@@ -55,7 +55,9 @@ def _check_workers(client: Any, pickled_work: bytes, paths: list[str]) -> None:
         if topogait.__version__ != __version__:
             return f"has topogait {topogait.__version__}, not {__version__}"
         unseen = [path for path in paths if not os.path.exists(path)]  # noqa: PTH110
-        return f"cannot see {unseen[0]}; every worker needs the data at that path" if unseen else None
+        return (
+            f"cannot see {unseen[0]}; every worker needs the data at that path" if unseen else None
+        )
 
     for worker, found in client.run(problem).items():
         if found:

@@ -43,7 +43,9 @@ class Implementation:
 
 def options_of(cls: type) -> dict[str, Option]:
     """The fields of an attrs class, with their entries in its numpydoc docstring."""
-    entries = re.findall(r"^(\w[\w, ]*)(?: :.*)?\n((?: {4}.*\n?)+)", inspect.getdoc(cls) or "", re.M)
+    entries = re.findall(
+        r"^(\w[\w, ]*)(?: :.*)?\n((?: {4}.*\n?)+)", inspect.getdoc(cls) or "", re.M
+    )
     docs = {name: " ".join(text.split()) for names, text in entries for name in names.split(", ")}
     return {
         field.name: Option(field.name, field.type, _default(field), docs.get(field.name, ""))

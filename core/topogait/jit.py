@@ -19,7 +19,9 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         module = compilation.data["dispatcher"].py_func.__module__
         if not self.given and module.startswith("topogait"):
             self.given = True
-            logging.getLogger(__name__).info("Compiling kernels; later runs load them from a cache.")
+            logging.getLogger(__name__).info(
+                "Compiling kernels; later runs load them from a cache."
+            )
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -1,7 +1,7 @@
 """Scores probes against a fitted set of people. Galleries and experiments both go through this."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Self
 
 import numpy as np
@@ -45,11 +45,10 @@ class Lineup:
     templates: Array
 
     @classmethod
-    def fit(cls, matcher: Matcher, people: Sequence[Person]) -> Self:
-        """Fit on people who are all in memory."""
-        by_name = {person.name: person for person in people}
-        index = matcher.fit(sample_of(by_name, by_name.__getitem__))
-        return cls(index, list(by_name), np.stack([index.template(person) for person in people]))
+    def fit(cls, matcher: Matcher, names: Collection[str], person: Callable[[str], Person]) -> Self:
+        """Fit on a sample and make everyone's template, asking for one `person` at a time."""
+        index = matcher.fit(sample_of(names, person))
+        return cls(index, list(names), np.stack([index.template(person(name)) for name in names]))
 
     def scores(self, probes: Sequence[Description]) -> Floats:
         """The (probes, people) scores, each probe facing the way that matches someone best."""
@@ -60,4 +59,10 @@ class Lineup:
     def claim(self, probe: Description, scores: Floats, person: Person) -> Claim:
         """The proposal that `probe`, with its row of `scores`, is `person`."""
         position = self.names.index(person.name)
-        return Claim(probe, person, float(scores[position]), np.delete(scores, position), self.index.perfect_score)
+        return Claim(
+            probe,
+            person,
+            float(scores[position]),
+            np.delete(scores, position),
+            self.index.perfect_score,
+        )

@@ -17,6 +17,7 @@ from topogait.registry import Registry
 from topogait.results import Failure
 from topogait.sources.discovery import Source
 from topogait.sources.footage import Footage, open_source, source_name
+from topogait.teaching import check_metric
 from topogait.values.barcodes import Barcodes
 from topogait.values.complexes import Complex, Sweep
 from topogait.values.signatures import Description, Signature
@@ -49,6 +50,7 @@ class Pipeline:
         registry: Registry | None = None,
     ) -> None:
         self.recipe = Recipe.load(recipe, overrides, registry)
+        check_metric(self.recipe)
 
     def masks(self, source: Source | Footage) -> Iterator[Mask]:
         """The foreground of each frame. Silhouettes go past the segmenter."""
@@ -104,7 +106,14 @@ class Pipeline:
         if not np.isfinite(rows).all():
             raise PluginError(f"{self.recipe.vectoriser} gave numbers that are not finite")
         sizes = np.array([len(block) for block in signature.blocks.values()])
-        return Description(rows[:reading_count], rows[reading_count:], sizes, len(volume.voxels), signature.usual_spread)
+        return Description(
+            readings=rows[:reading_count],
+            variants=rows[reading_count:],
+            block_sizes=sizes,
+            block_weights=np.array(signature.weights or [1] * len(sizes), np.float32),
+            frame_count=len(volume.voxels),
+            usual_spread=signature.usual_spread,
+        )
 
     def signatures(self, source: Source) -> list[Signature]:
         """The signature of each usable walk in an input."""
@@ -141,7 +150,11 @@ class Pipeline:
         attempt = partial(_attempt, task, self.portable())
         outcomes = (workers or Workers()).map(attempt, absolute, "Reading walks", paths)
         for outcome, source in zip(outcomes, sources, strict=True):
-            yield Failure(source_name(source), outcome.error) if isinstance(outcome, Failure) else outcome
+            yield (
+                Failure(source_name(source), outcome.error)
+                if isinstance(outcome, Failure)
+                else outcome
+            )
 
     def portable(self) -> "Pipeline":
         """A copy to send to workers, which then need only the plugins that it uses."""

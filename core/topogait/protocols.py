@@ -131,6 +131,17 @@ class Matcher(Protocol):
 
 
 @runtime_checkable
+class Teachable(Matcher, Protocol):
+    """A matcher that can also learn beforehand, from people who are not in the gallery."""
+
+    def learn(self, people: Iterable[Person]) -> State:
+        """Return a metric, as plain arrays."""
+
+    def taught(self, metric: State) -> Matcher:
+        """Return a matcher that uses the metric."""
+
+
+@runtime_checkable
 class Decider(Protocol):
     """Says whether the evidence is good enough to name someone."""
 

@@ -11,48 +11,74 @@ from topogait_plugins.backends.gudhi import Gudhi
 from topogait_plugins.backends.incremental.backend import Incremental
 from topogait_plugins.backends.ripser import Ripser
 from topogait_plugins.classifiers.ridge import Ridge
+from topogait_plugins.classifiers.standardised_svm import StandardisedSvm
 from topogait_plugins.complexes.border import CubicalBorder, SimplicialBorder
 from topogait_plugins.cycles.strides import OneCycle, WholeCycles
 from topogait_plugins.cycles.whole_sequence import WholeSequence
+from topogait_plugins.deciders.calibrated import Calibrated
 from topogait_plugins.deciders.threshold import Threshold
 from topogait_plugins.filtrations.planes import Planes
 from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
 from topogait_plugins.matchers.cosine import Cosine
+from topogait_plugins.matchers.learned import Learned
 from topogait_plugins.matchers.whitened import Whitened
+from topogait_plugins.protocols.all_splits import AllSplits
+from topogait_plugins.protocols.fixed import Fixed
+from topogait_plugins.protocols.paired import Paired
+from topogait_plugins.protocols.people_apart import PeopleApart
 from topogait_plugins.segmenters.given_background import GivenBackground
 from topogait_plugins.segmenters.median_background import MedianBackground
 from topogait_plugins.segmenters.mog2 import Mog2
 from topogait_plugins.trackers.one_walker import OneWalker
 from topogait_plugins.trackers.several_walkers import SeveralWalkers
-from topogait_plugins.vectorisers.located import Located
 from topogait_plugins.vectorisers.betti_cuts import BettiCuts
 from topogait_plugins.vectorisers.cut_counts import CutCounts
+from topogait_plugins.vectorisers.located import Located
 from topogait_plugins.vectorisers.representations import Landscape, PersistenceImage
-from topogait_plugins.deciders.calibrated import Calibrated
-from topogait_plugins.classifiers.standardised_svm import StandardisedSvm
-from topogait_plugins.protocols.fixed import Fixed
-from topogait_plugins.protocols.all_splits import AllSplits
-from topogait_plugins.protocols.people_apart import PeopleApart
-from topogait_plugins.protocols.paired import Paired
 
 
 @hookimpl
 def topogait_stages() -> dict[str, dict[str, type]]:
     """Every built-in implementation. Each imports its heavy libraries only when it runs."""
     return {
-        "segmenter": {"median-background": MedianBackground, "given-background": GivenBackground, "mog2": Mog2},
+        "segmenter": {
+            "median-background": MedianBackground,
+            "given-background": GivenBackground,
+            "mog2": Mog2,
+        },
         "tracker": {"several-walkers": SeveralWalkers, "one-walker": OneWalker},
-        "cycle": {"whole-sequence": WholeSequence, "one-cycle": OneCycle, "whole-cycles": WholeCycles},
+        "cycle": {
+            "whole-sequence": WholeSequence,
+            "one-cycle": OneCycle,
+            "whole-cycles": WholeCycles,
+        },
         "aligner": {"normalised-height": NormalisedHeight, "gravity-centre": GravityCentre},
         "complex": {"simplicial-border": SimplicialBorder, "cubical-border": CubicalBorder},
         "filtration": {"planes": Planes},
         "backend": {"incremental": Incremental, "gudhi": Gudhi, "ripser": Ripser},
-        "vectoriser": {"located": Located, "betti-cuts": BettiCuts, "cut-counts": CutCounts, "persistence-image": PersistenceImage, "landscape": Landscape},
+        "vectoriser": {
+            "located": Located,
+            "betti-cuts": BettiCuts,
+            "cut-counts": CutCounts,
+            "persistence-image": PersistenceImage,
+            "landscape": Landscape,
+        },
         "augmenters": {"coat": Coat, "bag": Bag},
-        "matcher": {"whitened": Whitened, "cosine": Cosine, "cosine-sum": CosineSum, "angle-sum": AngleSum},
+        "matcher": {
+            "whitened": Whitened,
+            "learned": Learned,
+            "cosine": Cosine,
+            "cosine-sum": CosineSum,
+            "angle-sum": AngleSum,
+        },
         "decider": {"calibrated": Calibrated, "threshold": Threshold},
         "classifier": {"ridge": Ridge, "standardised-svm": StandardisedSvm},
-        "protocol": {"fixed": Fixed, "all-splits": AllSplits, "people-apart": PeopleApart, "paired": Paired},
+        "protocol": {
+            "fixed": Fixed,
+            "all-splits": AllSplits,
+            "people-apart": PeopleApart,
+            "paired": Paired,
+        },
     }
 
 

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 import topogait
-from topogait.cli import catalogue, demo, people, research
+from topogait.cli import catalogue, demo, labels, people, research, watching
 from topogait.cli.output import NoticeHandler, complain
 from topogait.errors import TopogaitError, UsageError
 
@@ -22,7 +22,13 @@ for command in (
     people.enroll,
     people.identify,
     people.verify,
+    labels.train,
+    labels.classify,
+    watching.monitor,
     research.signature,
+    research.inspect,
+    research.run,
+    research.learn,
     catalogue.plugins,
     catalogue.recipes,
 ):
@@ -39,7 +45,8 @@ def _show_version(asked: bool) -> None:
 @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
 def _options(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     """Recognise people and their activity from the topology of their gait.

@@ -32,7 +32,9 @@ def plugins(as_json: options.AsJson = False) -> None:
 
 
 def recipes(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="A recipe or file to spell out.")] = None,
+    name: Annotated[
+        str | None, Argument(metavar="[NAME]", help="A recipe or file to spell out.")
+    ] = None,
     settings: options.Settings = None,
     schema: Annotated[bool, Option("--schema", help="Print a JSON Schema for recipes.")] = False,
     as_json: options.AsJson = False,
@@ -50,4 +52,7 @@ def recipes(
         for entry in recipe_entries(registry):
             say_json(entry)
     else:
-        show_table(["recipe", "description"], [(e["name"], e["description"]) for e in recipe_entries(registry)])
+        show_table(
+            ["recipe", "description"],
+            [(e["name"], e["description"]) for e in recipe_entries(registry)],
+        )

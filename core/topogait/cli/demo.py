@@ -10,7 +10,9 @@ from topogait.cli.output import say, show_table
 
 
 def demo(
-    out: Annotated[Path, Option(metavar="DIR", help="Where the clips and gallery go.")] = Path("topogait-demo"),
+    out: Annotated[Path, Option(metavar="DIR", help="Where the clips and gallery go.")] = Path(
+        "topogait-demo"
+    ),
 ) -> None:
     """Film synthetic walkers, enrol them, and identify new clips of them."""
     import sys
@@ -27,7 +29,9 @@ def demo(
     show_table(["new clip", "truth", "answer", "score", ""], rows)
     say("")
     say("These walkers are synthetic, and easier than real people. Try next:")
-    program = sys.argv[0] if Path(sys.argv[0]).stem == "topogait" else f"{sys.executable} -m topogait"
+    program = (
+        sys.argv[0] if Path(sys.argv[0]).stem == "topogait" else f"{sys.executable} -m topogait"
+    )
     gallery, clip = (shlex.quote(str(out / p)) for p in ("gallery.db", f"probes/{MEMBERS[0]}.mp4"))
     say(f"  {program} identify {gallery} {clip}")
     say(f"  {program} inspect {clip} --gallery {gallery} --out walk.html")

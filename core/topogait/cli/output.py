@@ -39,7 +39,9 @@ class NoticeHandler(logging.Handler):
         print(printable(record.getMessage()), file=sys.stderr)
 
 
-def report(outcomes: Iterable[Any], in_words: Callable[[Any], str] | None, as_json: bool) -> list[Any]:
+def report(
+    outcomes: Iterable[Any], in_words: Callable[[Any], str] | None, as_json: bool
+) -> list[Any]:
     """Print each result and failure as it comes, and return them all."""
     from topogait import Failure
 

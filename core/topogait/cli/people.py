@@ -50,6 +50,7 @@ def identify(
     path: options.GalleryPath,
     inputs: options.Inputs,
     top: Annotated[int, Option(metavar="K", help="How many candidates to list.")] = 5,
+    render: options.Render = None,
     false_match_rate: options.FalseMatchRate = None,
     recipe: options.RecipeName = None,
     settings: options.Settings = None,
@@ -58,9 +59,15 @@ def identify(
     as_json: options.AsJson = False,
 ) -> None:
     """Say who each walker is, or that they are unknown."""
-    people = topogait.Gallery(path, recipe, options.overrides(settings, false_match_rate, background))
+    people = topogait.Gallery(
+        path, recipe, options.overrides(settings, false_match_rate, background)
+    )
+    if render and len(inputs) > 1:
+        raise UsageError("--render draws one input at a time")
     answers = people.identify_all(inputs, top, topogait.Workers(jobs))
     exit_if_any_failed(report(answers, _identity_in_words, as_json))
+    if render:
+        list(topogait.monitor(inputs[0], people, render=render))
 
 
 def verify(
@@ -75,7 +82,9 @@ def verify(
     as_json: options.AsJson = False,
 ) -> None:
     """Say whether each walker is the named person. The exit status is 3 if one is not."""
-    people = topogait.Gallery(path, recipe, options.overrides(settings, false_match_rate, background))
+    people = topogait.Gallery(
+        path, recipe, options.overrides(settings, false_match_rate, background)
+    )
     verdicts = report(
         people.verify_all(name, inputs, topogait.Workers(jobs)),
         lambda v: f"{'accepted' if v.accepted else 'rejected'} as {v.name}  (score {v.score:.2f})",

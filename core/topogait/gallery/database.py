@@ -86,7 +86,7 @@ def transaction(path: Path, kind: str, *, write: bool = False) -> Iterator[sqlit
     with connect(path, kind) as connection:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield connection
-        if write:
+        if connection.total_changes:
             set_meta(connection, "revision", os.urandom(8).hex())
         connection.execute("COMMIT")
 

@@ -61,14 +61,18 @@ class Fitting:
         if stale or grown or walk_count <= _ALWAYS_REFIT_WALKS:
             self.store.set_fitted(connection, {}, "")
             sample = sample_of(self._without_template(), self.person)
-            self.store.set_fitted(connection, matcher.fit(sample).state if sample else {}, fingerprint)
+            self.store.set_fitted(
+                connection, matcher.fit(sample).state if sample else {}, fingerprint
+            )
             set_meta(connection, "sample", json.dumps([person.name for person in sample]))
             set_meta(connection, "fitted_walks", str(walk_count))
         if names := self._without_template():
             index = matcher.restore(self.store.fitted(connection))
             for name in names:
                 template = index.template(self.person(name))
-                connection.execute("INSERT INTO templates VALUES (?, ?)", (name, template.tobytes()))
+                connection.execute(
+                    "INSERT INTO templates VALUES (?, ?)", (name, template.tobytes())
+                )
             set_meta(connection, "template_type", template.dtype.str)
         set_meta(connection, "changed", "")
 

@@ -12,14 +12,14 @@ from topogait.errors import InputError, TopogaitError, UsageError
 from topogait.gallery import database, intake
 from topogait.gallery.fitting import Fitting, forget, mark_changed
 from topogait.gallery.holder import Holder
+from topogait.gallery.packing import unpack_description
 from topogait.gallery.store import PackedWalk, checked_label
 from topogait.matching import Lineup
 from topogait.pipeline import RecipeLike
 from topogait.recipes.layers import Overrides
 from topogait.recipes.recipe import Recipe
 from topogait.results import Candidate, Enrolment, Failure, Identification, Verification, or_raise
-from topogait.sources.discovery import PathLike, expand
-from topogait.sources.discovery import Source
+from topogait.sources.discovery import PathLike, Source, expand
 from topogait.sources.footage import source_name
 from topogait.values.signatures import Description, Person
 from topogait.workers import Workers
@@ -75,16 +75,21 @@ class Gallery(Holder):
         pending = zip(prepared, pairs, strict=True)
         outcomes: list[Enrolment | Failure] = []
         while batch := list(islice(pending, _INPUTS_PER_COMMIT)):
-            if all(isinstance(walks, Failure) for walks, _ in batch):
+            usable = [walks for walks, _ in batch if not isinstance(walks, Failure)]
+            if not usable:
                 outcomes += [walks for walks, _ in batch if isinstance(walks, Failure)]
                 continue
-            self._store.create(self.recipe)
+            if not self.path.exists():
+                # A matcher that cannot work with these signatures must not leave a gallery behind.
+                self.recipe.matcher.fit(
+                    [Person("", [unpack_description(usable[0][0][1].description)])]
+                )
+                self._store.create(self.recipe)
             with self._writing() as connection:
                 for walks, (name, source) in batch:
                     outcomes += self._file(connection, name, source_name(source), walks)
         if any(isinstance(outcome, Enrolment) for outcome in outcomes):
-            with self._reading():  # fit now, so that the first question is answered quickly
-                pass
+            self._refresh()  # now, so that the first question is answered quickly
         return outcomes
 
     def identify(self, source: Source, top: int = 5) -> list[Identification]:
@@ -133,6 +138,11 @@ class Gallery(Holder):
             accepted = bool(self.pipeline.recipe.decider.accepts(claim))
             yield Verification(source, span, person.name, accepted, _rounded(claim.score))
 
+    def load(self) -> None:
+        """Get ready to answer, or raise `StoreError`, before any input is read."""
+        with self._lineup():
+            _ = self.pipeline
+
     def people(self) -> dict[str, int]:
         """How many walks each person has, by name."""
         return self._store.counts()
@@ -158,8 +168,8 @@ class Gallery(Holder):
         with database.connect(self.path, self.kind) as connection:
             connection.execute("VACUUM")
         self._loaded = None
-        with suppress(TopogaitError), self._reading():  # removal must work without the plugins
-            pass
+        with suppress(TopogaitError):  # removal must work without the recipe's plugins
+            self._refresh()
         return removed
 
     def rebuild(
@@ -173,8 +183,7 @@ class Gallery(Holder):
         with self._store.transaction(write=True) as connection:
             self._store.describe_again(connection, chosen, workers)
             Fitting(self._store, connection, chosen).update()
-        self.recipe, self._asked = chosen, (None, ())
-        vars(self).pop("pipeline", None)
+        self._adopt(chosen)
 
     def _file(
         self,
@@ -199,8 +208,7 @@ class Gallery(Holder):
     def _probes(
         self, sources: Iterable[Source], workers: Workers | None
     ) -> Iterator[tuple[str, intake.Span, Description] | Failure]:
-        with self._lineup():  # a wrong gallery is reported before any input is read
-            pass
+        self.load()
         yield from intake.probes(self.pipeline, sources, workers)
 
     @contextmanager

@@ -68,6 +68,11 @@ class Holder:
                 )
         return Pipeline(asked)
 
+    def _adopt(self, recipe: Recipe) -> None:
+        """Note that the file now has this recipe."""
+        self.recipe, self._asked = recipe, (None, ())
+        vars(self).pop("pipeline", None)
+
     def _is_current(self, connection: sqlite3.Connection) -> bool:
         raise NotImplementedError
 
@@ -79,8 +84,12 @@ class Holder:
         """A write transaction, in which the stored descriptions are those of today's stages."""
         recipe = self.recipe
         with self._store.transaction(write=True) as connection:
-            stored = Recipe.load(json.loads(get_meta(connection, "recipe")), registry=recipe.registry)
-            if any(stored.document[k] != recipe.document[k] for k in (*DESCRIBING, self.fitted_stage)):
+            stored = Recipe.load(
+                json.loads(get_meta(connection, "recipe")), registry=recipe.registry
+            )
+            if any(
+                stored.document[k] != recipe.document[k] for k in (*DESCRIBING, self.fitted_stage)
+            ):
                 raise StoreError(f"{self.path}: its recipe has just changed; open it again")
             if not self._store.is_current(connection, recipe):
                 _log.info("%s: was made by other versions of its stages; rebuilding.", self.path)
@@ -103,3 +112,7 @@ class Holder:
             if not self._is_current(connection):
                 self._fit(connection)
             yield connection
+
+    def _refresh(self) -> None:
+        with self._reading():
+            pass

@@ -8,13 +8,13 @@ from typing import TypeAlias
 from topogait.errors import InputError
 from topogait.gallery.store import PackedWalk
 from topogait.pipeline import Pipeline
+from topogait.results import Failure
 from topogait.sources import discovery
 from topogait.sources.discovery import Source
 from topogait.sources.footage import source_name
-from topogait.results import Failure
-from topogait.workers import Workers
 from topogait.values.signatures import Description
 from topogait.values.walks import Walk
+from topogait.workers import Workers
 
 Span: TypeAlias = tuple[int, int]
 

@@ -61,13 +61,27 @@ def pack_description(description: Description) -> bytes:
     step = float(np.abs(rows).max() or 1) / np.iinfo(np.int16).max
     # A power of two keeps whole numbers, such as counts of bars, exact.
     step = 2.0 ** np.ceil(np.log2(step))
-    header = [step, len(description.readings), description.frame_count, description.usual_spread or 0]
-    return pack([np.array([*header, *description.block_sizes]), np.rint(rows / step).astype(np.int16)])
+    header = [
+        step,
+        len(description.readings),
+        description.frame_count,
+        description.usual_spread or 0,
+    ]
+    blocks = np.stack([description.block_sizes, description.block_weights])
+    return pack([np.concatenate([header, blocks.ravel()]), np.rint(rows / step).astype(np.int16)])
 
 
 def unpack_description(data: bytes) -> Description:
     """Undo `pack_description`. Raises `ValueError` if the bytes are damaged."""
     header, levels = unpack(data)
     rows = np.multiply(levels, np.float32(header[0]), dtype=np.float32)
-    count = int(header[1])
-    return Description(rows[:count], rows[count:], header[4:].astype(int), int(header[2]), float(header[3]) or None)
+    (_, count, frames, spread), (sizes, weights) = header[:4].tolist(), header[4:].reshape(2, -1)
+    readings, variants = rows[: int(count)], rows[int(count) :]
+    return Description(
+        readings,
+        variants,
+        sizes.astype(int),
+        weights.astype(np.float32),
+        int(frames),
+        spread or None,
+    )

@@ -36,7 +36,9 @@ class PackedWalk:
 
     @classmethod
     def of(cls, pipeline: Pipeline, walk: Walk, kind: str) -> "PackedWalk":
-        return cls(packing.walk_digest(walk), packing.pack_walk(walk), _described(pipeline, walk, kind))
+        return cls(
+            packing.walk_digest(walk), packing.pack_walk(walk), _described(pipeline, walk, kind)
+        )
 
 
 def checked_label(label: str) -> str:
@@ -75,7 +77,11 @@ class Store:
             return dict(connection.execute("SELECT label, count(*) FROM walks GROUP BY label"))
 
     def insert(
-        self, connection: sqlite3.Connection, walk: PackedWalk, label: str, subject: str | None = None
+        self,
+        connection: sqlite3.Connection,
+        walk: PackedWalk,
+        label: str,
+        subject: str | None = None,
     ) -> bool:
         """Add a walk, and say whether it was new. One that has another label is refused."""
         known = connection.execute("SELECT label FROM walks WHERE digest = ?", (walk.digest,))
@@ -132,7 +138,9 @@ class Store:
                 if isinstance(result, bytes):
                     connection.execute("INSERT INTO descriptions VALUES (?, ?)", (number, result))
                 else:
-                    _log.warning("%s: a walk of %r is kept but not used: %s", self.path, label, result)
+                    _log.warning(
+                        "%s: a walk of %r is kept but not used: %s", self.path, label, result
+                    )
 
     @contextmanager
     def decoding(self) -> Iterator[None]:
@@ -140,7 +148,9 @@ class Store:
         try:
             yield
         except (ValueError, KeyError, TypeError, MemoryError) as error:
-            raise StoreError(f"{self.path}: is damaged ({error}); try {self.rebuild_command}") from error
+            raise StoreError(
+                f"{self.path}: is damaged ({error}); try {self.rebuild_command}"
+            ) from error
 
     @property
     def rebuild_command(self) -> str:
@@ -158,7 +168,9 @@ def _recipe_meta(recipe: Recipe) -> dict[str, str]:
 def _described(pipeline: Pipeline, walk: Walk, kind: str) -> bytes:
     # A drawn-on bag would falsify a model's labels, so only galleries get variants.
     for_model = kind == "model"
-    return packing.pack_description(pipeline.describe(walk, mirror=for_model, variants=not for_model))
+    return packing.pack_description(
+        pipeline.describe(walk, mirror=for_model, variants=not for_model)
+    )
 
 
 def _described_again(pipeline: Pipeline, kind: str, silhouettes: bytes) -> bytes | str:

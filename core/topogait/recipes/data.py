@@ -44,7 +44,9 @@ class DataSection:
 
     def __attrs_post_init__(self) -> None:
         if self.layout is not None and self.layout not in layouts():
-            raise ValueError(f"no layout is named {self.layout!r}; choose from {', '.join(layouts())}")
+            raise ValueError(
+                f"no layout is named {self.layout!r}; choose from {', '.join(layouts())}"
+            )
         if not (self.layout or self.pattern or self.manifest):
             raise ValueError(f"give a pattern, a manifest or a layout: {', '.join(layouts())}")
 

@@ -35,7 +35,9 @@ class Section:
             value = {"use" if key in STAGES else "layout": value} if key != "sweep" else value
         if not isinstance(value, Mapping):
             raise RecipeError(f"{setting.origin}: {key} must be a name or a mapping, not {value!r}")
-        given = {name: Setting(item, setting.origin, setting.folder) for name, item in value.items()}
+        given = {
+            name: Setting(item, setting.origin, setting.folder) for name, item in value.items()
+        }
         use = given.pop("use", self.use) if key in STAGES else None
         same = use is None or self.use is None or use.value == self.use.value
         return type(self)(use, {**self.options, **given} if same else given)
@@ -54,7 +56,9 @@ class Draft:
         for key, value in layer.value.items():
             setting = Setting(value, layer.origin, layer.folder)
             if key not in KEYS[1:]:
-                raise RecipeError(f"{layer.origin}: unknown key {key!r}; choose from {', '.join(KEYS)}")
+                raise RecipeError(
+                    f"{layer.origin}: unknown key {key!r}; choose from {', '.join(KEYS)}"
+                )
             if key in _WHOLE_VALUES:
                 values[key] = setting
             elif value is None and key in ("protocol", "data", "sweep"):
@@ -74,7 +78,9 @@ def file_layers(reference: str | os.PathLike[str], registry: Registry) -> list[S
         try:
             path, origin = _locate(name, folder, registry)
         except RecipeError as error:
-            raise RecipeError(f"{layers[0].origin}: extends: {error}") if layers else error from None
+            raise (
+                RecipeError(f"{layers[0].origin}: extends: {error}") if layers else error
+            ) from None
         if path in seen or len(seen) == MAX_EXTENDS:
             raise RecipeError(f"{origin}: extends itself, or more than {MAX_EXTENDS} recipes")
         seen.append(path)
@@ -91,7 +97,9 @@ def override_layers(overrides: Overrides) -> Iterator[Setting]:
     if isinstance(overrides, Mapping):
         changes = [(key, value, f"override {key}") for key, value in overrides.items()]
     else:
-        changes = [_assignment(line) for line in ([overrides] if isinstance(overrides, str) else overrides)]
+        changes = [
+            _assignment(line) for line in ([overrides] if isinstance(overrides, str) else overrides)
+        ]
     for key, value, origin in changes:
         section, _, option = key.partition(".")
         yield Setting({section: {option: value} if option else value}, origin, Path())

@@ -1,5 +1,5 @@
 # A pattern matches the path of an input under the data folder, without its file extension.
-# {name} takes part of one folder or file name, {name:a|b} one of those words, and ** any depth.
+# {name} takes part of one folder or file name, {name:a|b} one of those words, * any part and ** any depth.
 casia-a:
   pattern: "{subject}/{view}_{walk}"
 casia-b:
@@ -12,7 +12,7 @@ kth:
   pattern: "**/person{subject}_{label}_{scene}_uncomp"
   passes: 00sequences.txt
 weizmann:
-  pattern: "{label}/{subject}_{walk}"
+  pattern: "{label}/{subject}_*"
 people:
   pattern: "{subject}/**"
 classes:

@@ -161,7 +161,9 @@ def _listed(setting: Setting) -> list[Section]:
 
 def _choices(key: str, setting: Setting) -> list[Any]:
     if not (isinstance(setting.value, list | tuple) and setting.value) or key.startswith("sweep"):
-        raise RecipeError(f"{setting.origin}: sweep.{key} must list the values of a stage or option")
+        raise RecipeError(
+            f"{setting.origin}: sweep.{key} must list the values of a stage or option"
+        )
     return list(plain(setting.value))
 
 

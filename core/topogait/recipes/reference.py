@@ -91,7 +91,11 @@ def _mapping_schema(options: dict[str, Option], fixed: dict[str, Schema]) -> Sch
     properties = {}
     for name, option in options.items():
         default = {} if option.default is attrs.NOTHING else {"default": plain(option.default)}
-        properties[name] = {"description": option.summary, **default, **_type_schema(option.annotation)}
+        properties[name] = {
+            "description": option.summary,
+            **default,
+            **_type_schema(option.annotation),
+        }
     return {"type": "object", "additionalProperties": False, "properties": properties | fixed}
 
 

@@ -52,7 +52,9 @@ def footage_of(frames: Iterator[Frame]) -> Footage:
             break
         blank += 1
     if not sample:
-        raise InputError(f"nobody in view: all {blank} frames are blank" if blank else "has no frames")
+        raise InputError(
+            f"nobody in view: all {blank} frames are blank" if blank else "has no frames"
+        )
     frames = chain(sample, frames)
     ground = _mask_ground(np.stack([_tones(frame.image) for frame in sample]))
     if ground is None:
@@ -152,7 +154,13 @@ def _thresholded(frames: Iterable[Frame], ground: float, figure: float) -> Itera
         middle = (ground + float(figure)) / 2
         middle = middle if tones.dtype.kind == "f" else int(middle)
         pixels = tones > middle if figure > ground else tones <= middle
-        yield Mask(frame.number, frame.time_s, np.ascontiguousarray(pixels), frame.pixel_size, ready_made=True)
+        yield Mask(
+            frame.number,
+            frame.time_s,
+            np.ascontiguousarray(pixels),
+            frame.pixel_size,
+            ready_made=True,
+        )
 
 
 def _camera_frames(frames: Iterable[Frame], full_scale: float) -> Iterator[Frame]:

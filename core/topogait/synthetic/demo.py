@@ -25,7 +25,11 @@ class DemoAnswer:
 
 def run_demo(folder: Path) -> Iterator[DemoAnswer]:
     """Fill `folder` with ``people``, ``probes`` and ``gallery.db``, and answer each probe."""
-    if folder.exists() and not (folder / _MARKER).exists() and (folder.is_file() or any(folder.iterdir())):
+    if (
+        folder.exists()
+        and not (folder / _MARKER).exists()
+        and (folder.is_file() or any(folder.iterdir()))
+    ):
         raise UsageError(f"{folder}: holds other files; give the demo a new folder")
     (folder / "probes").mkdir(parents=True, exist_ok=True)
     (folder / _MARKER).touch()

@@ -56,11 +56,16 @@ def scene_frames(
             if 0 <= (walked_s := time_s - crossing.start_s) <= crossing.duration_s(shape):
                 walker, height_px = crossing.walker, crossing.height * shape[0]
                 along = (walker.speed * walked_s - 0.35) * height_px
-                ground = (along if crossing.facing > 0 else shape[1] - along, crossing.ground * shape[0])
+                ground = (
+                    along if crossing.facing > 0 else shape[1] - along,
+                    crossing.ground * shape[0],
+                )
                 phase = start + 2 * np.pi * walker.cadence_hz * walked_s
                 cover = walker.draw(shape, ground, height_px, phase, crossing.facing, vigour)
                 body = np.nonzero(cover)
-                image[body] = image[body] + (np.array(crossing.colour) - image[body]) * (cover[body][:, None] / 255)
+                image[body] = image[body] + (np.array(crossing.colour) - image[body]) * (
+                    cover[body][:, None] / 255
+                )
         yield cv2.add(image, grain[random.integers(64) :][: shape[0]])
 
 

@@ -1,5 +1,7 @@
 """What a tracker sees, frame by frame."""
 
+from collections.abc import Callable
+
 from attrs import frozen
 
 from topogait.values.walks import Mask, Silhouette, Walk
@@ -7,20 +9,21 @@ from topogait.values.walks import Mask, Silhouette, Walk
 
 @frozen(eq=False)
 class Sighting:
-    """One followed person in one mask.
+    """One followed body in one mask.
 
     Attributes
     ----------
     track : int
         The same from when they appear until they leave or turn round.
     silhouette : Silhouette
-    walk : sequence of Silhouette
-        The silhouettes so far in which they are whole and alone.
+    walk_so_far : callable
+        Gives their walk up to now, or None if they do not yet seem to be a person. Call it
+        before asking for the next scene.
     """
 
     track: int
     silhouette: Silhouette
-    walk: tuple[Silhouette, ...]
+    walk_so_far: Callable[[], Walk | None]
 
 
 @frozen(eq=False)

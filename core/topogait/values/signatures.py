@@ -18,12 +18,15 @@ class Signature:
     Attributes
     ----------
     blocks : mapping of str to (n,) float
+    weights : tuple of float
+        How far a matcher should trust each block to be the same on another day. Empty means alike.
     usual_spread : float or None
         One minus the cosine between like blocks of two walks of one person, on a good camera, if
         the vectoriser knows it. A decider can then judge people who have only one walk.
     """
 
     blocks: Mapping[str, Floats]
+    weights: tuple[float, ...] = ()
     usual_spread: float | None = None
 
     @property
@@ -44,6 +47,8 @@ class Description:
         The augmenters' variants. Only enrolled walks have any.
     block_sizes : (b,) int
         How a row divides into the signature's blocks.
+    block_weights : (b,) float
+        As `Signature.weights`.
     frame_count : int
         How many frames the volume had.
     usual_spread : float or None
@@ -53,6 +58,7 @@ class Description:
     readings: Floats
     variants: Floats
     block_sizes: Array
+    block_weights: Floats
     frame_count: int
     usual_spread: float | None = None
 
@@ -60,6 +66,22 @@ class Description:
     def vector(self) -> Floats:
         """The (d,) signature of the walk as aligned."""
         return self.readings[0]  # type: ignore[no-any-return]
+
+    def block_cosines(self, signatures: Floats) -> Floats:
+        """The (readings, n, blocks) cosines with (n, d) `signatures`, block by block."""
+        return block_cosines(self.readings, signatures, self.block_sizes)
+
+
+def block_cosines(ours: Floats, theirs: Floats, block_sizes: Array) -> Floats:
+    """The (ours, theirs, blocks) cosines. An empty block agrees only with another empty one."""
+    cuts, cosines = np.cumsum(block_sizes)[:-1], []
+    for one, other in zip(
+        *(np.split(rows.astype(float), cuts, 1) for rows in (ours, theirs)), strict=True
+    ):
+        lengths = np.outer(np.linalg.norm(one, axis=1), np.linalg.norm(other, axis=1))
+        both_empty = np.outer(~one.any(axis=1), ~other.any(axis=1))
+        cosines.append(one @ other.T / lengths.clip(min=1e-300) + both_empty)
+    return np.stack(cosines, axis=-1).clip(-1, 1)
 
 
 @frozen(eq=False)

@@ -33,7 +33,9 @@ class NormalisedHeight:
         anchors = np.column_stack([heights / 2, median_columns(walk.masks)])
         voxels = redraw(walk, anchors, heights / self.height, (self.height, self.height)) > 127
         if np.count_nonzero(voxels) < _THINNEST_BODY * voxels.size:
-            raise InputError("the silhouettes are too broken to judge: too little of a body is left")
+            raise InputError(
+                "the silhouettes are too broken to judge: too little of a body is left"
+            )
         voxels = at_nominal_rate(_without_pinholes(voxels), walk)
         drift = drift_sign(walk)
         volume = Volume(cut_band(voxels, self.band), may_be_mirrored=not drift)

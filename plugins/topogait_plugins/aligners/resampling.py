@@ -22,7 +22,9 @@ def redraw(walk: Walk, anchors: Floats, scales: Floats, shape: tuple[int, int]) 
     to_source[:, 0, 0] = to_source[:, 1, 1] = scales
     to_source[:, :, 2] = corners[:, ::-1]
     pictures = walk.masks.view(np.uint8) * np.uint8(255)
-    for picture, transform, scale, result in zip(pictures, to_source, scales, coverage, strict=True):
+    for picture, transform, scale, result in zip(
+        pictures, to_source, scales, coverage, strict=True
+    ):
         if (reach := int(scale / 2)) > 0:
             picture = cv2.blur(picture, (2 * reach + 1,) * 2, borderType=cv2.BORDER_CONSTANT)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

@@ -56,6 +56,8 @@ def _tear_patches(voxels: Bools, unit: float, random: np.random.Generator) -> No
     top = int(random.integers(9, 20) * unit)
     torso = voxels[:, top : top + int(random.integers(6, 20) * unit) + 1]
     rows = torso.shape[1]
-    lasting = cv2.resize(random.normal(size=(6, 10)), (columns, rows), interpolation=cv2.INTER_CUBIC)
+    lasting = cv2.resize(
+        random.normal(size=(6, 10)), (columns, rows), interpolation=cv2.INTER_CUBIC
+    )
     flicker = random.standard_normal((frames, rows, columns // 4 + 1), np.float32).repeat(4, axis=2)
     torso &= flicker[..., :columns] < 2 * (random.uniform(-0.3, 1) - lasting).astype(np.float32)

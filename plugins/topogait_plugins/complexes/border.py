@@ -82,7 +82,10 @@ def _connect(
             edge_below[vertex, axis] = edge_count
             edge_count += has_edge[code, axis]
         for normal, first, second in ((0, 1, 2), (1, 0, 2), (2, 0, 1)):
-            far_first, far_second = edge_below[below[first], second], edge_below[below[second], first]
+            far_first, far_second = (
+                edge_below[below[first], second],
+                edge_below[below[second], first],
+            )
             square, side = squares[square_count], sides[square_count]
             square[0], square[1] = edges[far_first, 0], below[first]
             square[2], square[3] = vertex, below[second]

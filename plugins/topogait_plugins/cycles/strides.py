@@ -34,7 +34,9 @@ def _strides(walk: Walk, widths: Floats) -> Ints:
     from scipy.signal import find_peaks
 
     rate_hz = 1 / walk.frame_period_s
-    lags = np.arange(max(2, round(_SHORTEST_STEP_S * rate_hz)), round(_LONGEST_STEP_S * rate_hz) + 1)
+    lags = np.arange(
+        max(2, round(_SHORTEST_STEP_S * rate_hz)), round(_LONGEST_STEP_S * rate_hz) + 1
+    )
     lags = lags[2 * lags < len(walk)]
     strides = np.empty(0, int)
     if len(lags):

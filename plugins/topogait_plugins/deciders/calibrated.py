@@ -21,12 +21,14 @@ from attrs.validators import ge, le
 
 from topogait import Claim
 from topogait.values.arrays import Array, Floats
+from topogait.values.signatures import block_cosines
 
 _STRANGER_MEAN, _STRANGER_DEVIATION = -0.95, 0.29
 _RIVAL_OFFSET = 0.25
 _INDEPENDENCE = 0.6  # n people give a stranger about n ** 0.6 independent chances
 _LENGTH_WEIGHT, _USUAL_FRAMES = 0.45, 60
-_NOISE_WEIGHT, _MOST_NOISE = 0.35, 0.9
+_NOISE_WEIGHT = 0.35
+_LEAST_NOISE, _CLEAN_NOISE, _MOST_NOISE = -1.4, -0.6, 0.9
 _UNKNOWN_SCALE_MARGIN = 0.25
 
 
@@ -55,7 +57,9 @@ def evidence(claim: Claim) -> float:
     distances = _block_distances(probe.readings, walks, probe.block_sizes)
     logs = np.sort(np.log(distances.reshape(-1, distances.shape[-1])), axis=1)
     # The better half of the blocks counts extra, since a bag or coat spoils only some.
-    distance = (0.7 * logs.mean(axis=1) + 0.3 * logs[:, : (logs.shape[1] + 1) // 2].mean(axis=1)).min()
+    distance = (
+        0.7 * logs.mean(axis=1) + 0.3 * logs[:, : (logs.shape[1] + 1) // 2].mean(axis=1)
+    ).min()
     length = log(min(max(probe.frame_count / _USUAL_FRAMES, 0.5), 2))
     return float(_log_spread(claim) - distance - _LENGTH_WEIGHT * length + _lead(claim))
 
@@ -69,23 +73,20 @@ def _log_spread(claim: Claim) -> float:
     measured = np.log(distances[np.triu_indices(len(walks), 1)].mean(axis=0)).mean()
     if not usual:
         return float(measured) - _UNKNOWN_SCALE_MARGIN
-    # Walks may also lie apart for reasons that would not push strangers away, such as a coat.
-    return log(usual) + _NOISE_WEIGHT * float(np.clip(measured - log(usual), -1, _MOST_NOISE))
+    # Walks may lie apart for reasons that would not push strangers away, such as a coat, so a
+    # wide spread earns less than a narrow one costs.
+    noise = float(np.clip(measured - log(usual), _LEAST_NOISE, _MOST_NOISE))
+    return log(usual) + _NOISE_WEIGHT * noise + (1 - _NOISE_WEIGHT) * min(noise - _CLEAN_NOISE, 0)
 
 
 def _lead(claim: Claim) -> float:
     if not len(claim.rival_scores):
         return 0.0
-    own, rival = (max(claim.perfect_score - s, 1e-6) for s in (claim.score, claim.rival_scores.max()))
+    own, rival = (
+        max(claim.perfect_score - s, 1e-6) for s in (claim.score, claim.rival_scores.max())
+    )
     return min(1.5, 0.15 + 0.28 * log(1 + len(claim.rival_scores))) * log(rival / own)
 
 
 def _block_distances(ours: Floats, theirs: Floats, sizes: Array) -> Floats:
-    """One minus the cosine, as (ours, theirs, blocks), over the blocks that are not empty."""
-    cuts = np.cumsum(sizes)[:-1]
-    distances = []
-    for one, other in zip(np.split(ours, cuts, axis=1), np.split(theirs, cuts, axis=1), strict=True):
-        if one.any() or other.any():
-            lengths = np.outer(np.linalg.norm(one, axis=1), np.linalg.norm(other, axis=1))
-            distances.append(1 - one @ other.T / lengths.clip(min=1e-30))
-    return np.stack(distances or [np.ones((len(ours), len(theirs)))], axis=-1).clip(min=1e-4)
+    return (1 - block_cosines(ours, theirs, sizes)).clip(min=1e-4)

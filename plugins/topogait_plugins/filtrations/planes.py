@@ -17,11 +17,15 @@ NORMALS: dict[Plane, Vector] = {
     "Pob2": (0, -1, 1),
     "Pxy": (1, 0, 0),
 }
+DIAGONALS: tuple[Vector, ...] = ((1, 1, 1), (1, 1, -1), (1, -1, 1), (1, -1, -1))
 
 
 @frozen
 class Planes:
     """Sweep planes through the complex, each one both ways.
+
+    With neither planes nor vectors, it takes the four diagonals of a cube. Being tilted in time,
+    they see how the outline moves as well as its shape.
 
     Parameters
     ----------
@@ -29,7 +33,7 @@ class Planes:
         The papers' planes: Pyt sweeps along x, Pxt along y, Pob1 along x + y, Pob2 along x - y
         and Pxy along t.
     vectors
-        Further directions, as (t, y, x).
+        Any directions, as (t, y, x).
     unit_square
         First scale x and y so that the complex spans 0 to 1 in each, as the papers do.
     """
@@ -39,8 +43,6 @@ class Planes:
     unit_square: bool = False
 
     def __attrs_post_init__(self) -> None:
-        if not self.planes and not self.vectors:
-            raise ValueError(f"give vectors, or planes from {', '.join(NORMALS)}")
         if not all(any(vector) for vector in self.vectors):
             raise ValueError("a vector must not be zero")
         if len(self._normals()) < len(self.planes) + len(self.vectors):
@@ -61,4 +63,7 @@ class Planes:
 
     def _normals(self) -> dict[str, Vector]:
         named: dict[str, Vector] = {plane: NORMALS[plane] for plane in self.planes}
-        return named | {"({:g},{:g},{:g})".format(*vector): vector for vector in self.vectors}
+        return named | {
+            "({:g},{:g},{:g})".format(*vector): vector
+            for vector in self.vectors or (() if named else DIAGONALS)
+        }

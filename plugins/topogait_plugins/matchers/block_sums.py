@@ -9,7 +9,8 @@ from attrs.validators import deep_iterable, ge
 
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
-from topogait_plugins.matchers.blocks import block_weights, unit_rows
+from topogait.values.signatures import block_cosines
+from topogait_plugins.matchers.blocks import block_weights
 
 
 @frozen
@@ -19,15 +20,17 @@ class CosineSum:
     Parameters
     ----------
     weights
-        One for each block. By default all are 1.
+        One for each block. By default the vectoriser's own, which for most are all 1.
     """
 
     weights: tuple[float, ...] = field(default=(), validator=deep_iterable(ge(0)))
     _sums_angles: ClassVar[bool] = False
 
     def fit(self, people: Sequence[Person]) -> Index:
-        sizes = people[0].walks[0].block_sizes
-        return self.restore({"sizes": sizes, "weights": block_weights(self.weights, sizes)})
+        walk = people[0].walks[0]
+        return self.restore(
+            {"sizes": walk.block_sizes, "weights": block_weights(self.weights, walk)}
+        )
 
     def restore(self, state: State) -> Index:
         return _BlockIndex(state, self._sums_angles)
@@ -40,7 +43,7 @@ class AngleSum(CosineSum):
     Parameters
     ----------
     weights
-        One for each block. By default all are 1.
+        One for each block. By default the vectoriser's own, which for most are all 1.
     """
 
     _sums_angles: ClassVar[bool] = True
@@ -59,12 +62,5 @@ class _BlockIndex:
         return person.examples.mean(axis=0)  # type: ignore[no-any-return]
 
     def score(self, probes: Floats, templates: Array) -> Floats:
-        cuts = np.cumsum(self.state["sizes"])[:-1]
-        blocks = (np.split(rows.astype(float), cuts, axis=1) for rows in (probes, templates))
-        total = np.zeros((len(probes), len(templates)))
-        for weight, ours, theirs in zip(self.state["weights"], *blocks, strict=True):
-            cosines = unit_rows(ours) @ unit_rows(theirs).T
-            # Two empty blocks agree; an empty one is at a right angle to any other.
-            cosines += np.outer(~ours.any(axis=1), ~theirs.any(axis=1))
-            total += weight * (-np.arccos(cosines.clip(-1, 1)) if self.sums_angles else cosines)
-        return total
+        cosines = block_cosines(probes, templates, self.state["sizes"])
+        return (-np.arccos(cosines) if self.sums_angles else cosines) @ self.state["weights"]  # type: ignore[no-any-return]

@@ -2,18 +2,22 @@
 
 import numpy as np
 
-from topogait import RecipeError
-from topogait.values.arrays import Array, Floats
+from topogait import Description, RecipeError
+from topogait.values.arrays import Floats
 
 
-def block_weights(weights: tuple[float, ...], block_sizes: Array) -> Floats:
-    """One weight for each block: as given, or all 1 if none are."""
-    if weights and len(weights) != len(block_sizes):
+def block_weights(weights: tuple[float, ...], walk: Description) -> Floats:
+    """One weight for each block: as given, or else as the vectoriser advises."""
+    if weights and len(weights) != len(walk.block_sizes):
         raise RecipeError(
-            f"matcher.weights has {len(weights)} numbers and the signature has {len(block_sizes)} "
-            "blocks; give one for each block, or [] for equal weights"
+            f"matcher.weights has {len(weights)} numbers, for {len(walk.block_sizes)} blocks"
         )
-    return np.array(weights or [1] * len(block_sizes), np.float32)
+    return np.array(weights, np.float32) if weights else walk.block_weights
+
+
+def number_weights(weights: tuple[float, ...], walk: Description) -> Floats:
+    """`block_weights`, repeated for each number of the signature."""
+    return np.repeat(block_weights(weights, walk), walk.block_sizes)
 
 
 def unit_rows(rows: Floats) -> Floats:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from attrs import field, frozen
 from attrs.validators import deep_iterable, ge
 
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
-from topogait_plugins.matchers.blocks import block_weights, unit_rows
+from topogait_plugins.matchers.blocks import number_weights, unit_rows
 
 
 @frozen
@@ -18,14 +17,13 @@ class Cosine:
     Parameters
     ----------
     weights
-        One for each block. By default all are 1.
+        One for each block. By default the vectoriser's own, which for most are all 1.
     """
 
     weights: tuple[float, ...] = field(default=(), validator=deep_iterable(ge(0)))
 
     def fit(self, people: Sequence[Person]) -> Index:
-        sizes = people[0].walks[0].block_sizes
-        return self.restore({"scales": np.repeat(block_weights(self.weights, sizes), sizes)})
+        return self.restore({"scales": number_weights(self.weights, people[0].walks[0])})
 
     def restore(self, state: State) -> Index:
         return _CosineIndex(state)

@@ -8,7 +8,7 @@ from attrs.validators import deep_iterable, ge, gt
 
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
-from topogait_plugins.matchers.blocks import block_weights
+from topogait_plugins.matchers.blocks import number_weights
 
 _PEOPLE_PER_CHUNK = 128
 
@@ -20,7 +20,7 @@ class Whitened:
     Parameters
     ----------
     weights
-        One for each block. By default all are 1.
+        One for each block. By default the vectoriser's own, which for most are all 1.
     shrinkage
         Added to the covariance, as a share of its mean non-zero eigenvalue.
     rank
@@ -32,8 +32,7 @@ class Whitened:
     rank: int = field(default=512, validator=ge(0))
 
     def fit(self, people: Sequence[Person]) -> Index:
-        sizes = people[0].walks[0].block_sizes
-        scales = np.repeat(block_weights(self.weights, sizes), sizes)
+        scales = number_weights(self.weights, people[0].walks[0])
         examples = [person.examples * scales for person in people]
         means = np.stack([rows.mean(axis=0) for rows in examples])
         spread = np.concatenate([rows - mean for rows, mean in zip(examples, means, strict=True)])
@@ -48,7 +47,9 @@ class Whitened:
 
 def nuisance_basis(spread: Floats, shrinkage: float, rank: int) -> Floats:
     """Rows N such that ``I - N.T @ N`` is the shrunk inverse covariance of `spread`, up to scale."""
-    variances, mixes = np.linalg.eigh(spread @ spread.T)
+    from scipy.linalg import eigh  # unlike numpy's, it stays in single precision
+
+    variances, mixes = eigh(spread @ spread.T, driver="evd")
     real = variances > max(variances[-1] * 1e-5, 1e-12)
     if not real.any():
         return spread[:0]

@@ -30,9 +30,13 @@ class AllSplits:
             people = grouped(view, "subject").values()
             most = max(map(len, people))
             if most <= self.enrolled:
-                raise InputError(f"enrolling {self.enrolled} walks leaves no probe: nobody has more")
+                raise InputError(
+                    f"enrolling {self.enrolled} walks leaves no probe: nobody has more"
+                )
             if comb(most, self.enrolled) > _MOST_SPLITS:
-                raise InputError(f"{self.enrolled} of {most} walks make more than {_MOST_SPLITS} splits")
+                raise InputError(
+                    f"{self.enrolled} of {most} walks make more than {_MOST_SPLITS} splits"
+                )
             for chosen in combinations(range(most), self.enrolled):
                 gallery = [walks[k] for walks in people for k in chosen if k < len(walks)]
                 probes = [r for walks in people for k, r in enumerate(walks) if k not in chosen]

@@ -34,7 +34,9 @@ class Fixed:
         teachers = selected(records, self.train, "train") if self.train else []
         taught = {record["subject"] for record in teachers}
         tested = [record for record in records if record["subject"] not in taught]
-        groups = {name: selected(tested, wanted, f"probes {name}") for name, wanted in self.probes.items()}
+        groups = {
+            name: selected(tested, wanted, f"probes {name}") for name, wanted in self.probes.items()
+        }
         galleries = by_view(selected(tested, self.gallery, "gallery"))
         if self.views == "across" and len(galleries) < 2:
             raise InputError("matching across views needs a gallery in at least two views")
@@ -51,6 +53,8 @@ class Fixed:
             yield Trial(gallery, probes, teachers=teachers)
         if self.views != "across":
             # Probes in a view that has no gallery are still counted, as having no entry.
-            lost = {n: [r for r in g if r.fields.get("view") not in views] for n, g in groups.items()}
+            lost = {
+                n: [r for r in g if r.fields.get("view") not in views] for n, g in groups.items()
+            }
             if any(lost.values()):
                 yield Trial([], lost, teachers=teachers)

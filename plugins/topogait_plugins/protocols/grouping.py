@@ -24,7 +24,9 @@ def by_view(records: Iterable[Record]) -> list[list[Record]]:
     return list(groups.values())
 
 
-def selected(records: Iterable[Record], selection: Mapping[str, tuple[str, ...]], role: str) -> list[Record]:
+def selected(
+    records: Iterable[Record], selection: Mapping[str, tuple[str, ...]], role: str
+) -> list[Record]:
     """The records that match, of which there must be some."""
     chosen = [record for record in records if record.matches(selection)]
     if not chosen:

@@ -30,10 +30,16 @@ class Paired:
     def split(self, records: Sequence[Record], seed: int) -> Iterator[Trial]:
         sides = [grouped(group, "subject") for group in grouped(records, self.label).values()]
         if len(sides) != 2:
-            raise InputError(f"pairs need two values of {self.label}, and the data has {len(sides)}")
+            raise InputError(
+                f"pairs need two values of {self.label}, and the data has {len(sides)}"
+            )
         first, second = sides
         people = np.random.default_rng(seed).permutation(sorted({*first, *second})).tolist()
-        pairs = [first[person] + second[person] for person in people if person in first and person in second]
+        pairs = [
+            first[person] + second[person]
+            for person in people
+            if person in first and person in second
+        ]
         pairs += [
             one + other
             for one, other in zip(

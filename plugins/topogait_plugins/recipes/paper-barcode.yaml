@@ -2,9 +2,9 @@ description: The barcode paper. The whole sequence, bars counted in 24 windows, 
 cycle: whole-sequence
 aligner: gravity-centre
 complex: simplicial-border
-filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], vectors: [], unit_square: true}
+filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], unit_square: true}
 vectoriser: {use: cut-counts, cuts: 24}
 augmenters: []
 matcher: cosine-sum
 # The paper names no classifier.
-classifier: {use: standardised-svm}
+classifier: standardised-svm

@@ -3,8 +3,8 @@ cycle: one-cycle
 # A CASIA-B walker at a quarter size is about 35 pixels tall.
 aligner: {use: gravity-centre, height: 35}
 complex: simplicial-border
-filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], vectors: [], unit_square: true}
+filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], unit_square: true}
 vectoriser: {use: betti-cuts, cuts: 30, oblique_cuts: 60}
 augmenters: []
 matcher: angle-sum
-classifier: {use: standardised-svm}
+classifier: standardised-svm

@@ -29,7 +29,9 @@ class Backdrop:
         self.picture = median.reshape(pictures[0].shape)
         edges = cv2.morphologyEx(self.picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         tolerance = cv2.addWeighted(edges, _EDGE_TOLERANCE, unrest.reshape(edges.shape), 3, 6)
-        self._tolerance = tolerance if edges.ndim == 2 else cv2.cvtColor(tolerance, cv2.COLOR_BGR2GRAY)
+        self._tolerance = (
+            tolerance if edges.ndim == 2 else cv2.cvtColor(tolerance, cv2.COLOR_BGR2GRAY)
+        )
         self._posed = (np.zeros(5), self.picture, self._tolerance)
 
     def mask(self, frame: Frame, pose: Floats) -> Mask:
@@ -42,24 +44,36 @@ class Backdrop:
         return Mask(frame.number, frame.time_s, pixels, frame.pixel_size)
 
     def _in_pose(self, pose: Floats) -> tuple[Array, Array]:
-        transform, size = self.steadier.transform(pose, self.picture.shape), self._tolerance.shape[::-1]
+        transform, size = (
+            self.steadier.transform(pose, self.picture.shape),
+            self._tolerance.shape[::-1],
+        )
         picture = cv2.warpAffine(self.picture, transform, size, borderMode=cv2.BORDER_REPLICATE)
         # Little is known of what has come into view at the rim, so only a strong change counts there.
-        tolerance = cv2.warpAffine(self._tolerance, transform, size, None, cv2.INTER_NEAREST, borderValue=(45,))
+        tolerance = cv2.warpAffine(
+            self._tolerance, transform, size, None, cv2.INTER_NEAREST, borderValue=(45,)
+        )
         return cv2.convertScaleAbs(picture, alpha=1 + pose[4]), tolerance
 
 
 def in_reference_pose(image: Array, pose: Floats, steadier: Steadier) -> Array:
     """Undo a frame's shake and exposure."""
     if np.abs(pose[:4]).sum() > 0.1:
-        transform, flags = steadier.transform(pose, image.shape), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        image = cv2.warpAffine(image, transform, image.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
+        transform, flags = (
+            steadier.transform(pose, image.shape),
+            cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        )
+        image = cv2.warpAffine(
+            image, transform, image.shape[1::-1], None, flags, cv2.BORDER_REPLICATE
+        )
     return cv2.convertScaleAbs(image, alpha=1 / (1 + pose[4]))
 
 
 def median_of(pictures: Sequence[Array]) -> Array:
     """The median of equal-sized uint8 pictures."""
-    return _median_and_unrest(np.stack(pictures).reshape(len(pictures), -1))[0].reshape(pictures[0].shape)
+    return _median_and_unrest(np.stack(pictures).reshape(len(pictures), -1))[0].reshape(
+        pictures[0].shape
+    )
 
 
 @kernel
@@ -80,5 +94,8 @@ def _median_and_unrest(stack: Array) -> tuple[Array, Array]:
                     lower[i], upper[i] = min(lower[i], upper[i]), max(lower[i], upper[i])
     low, middle, high = stack[count // 5], stack[count // 2], stack[count - 1 - count // 5]
     for i in range(size):
-        median[i], unrest[i] = middle[i], min(np.uint8(middle[i] - low[i]), np.uint8(high[i] - middle[i]))
+        median[i], unrest[i] = (
+            middle[i],
+            min(np.uint8(middle[i] - low[i]), np.uint8(high[i] - middle[i])),
+        )
     return median, unrest

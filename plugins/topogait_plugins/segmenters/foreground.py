@@ -83,7 +83,12 @@ def _keep_bodies(
         for column in range(ratios.shape[1]):
             x = np.uint32(min(max(left + column - 2, 0), image.shape[1] - 1))
             now = 30 + np.int32(image[y, x, 0]) + image[y, x, middle] + image[y, x, last]
-            usual = 30 + np.int32(background[y, x, 0]) + background[y, x, middle] + background[y, x, last]
+            usual = (
+                30
+                + np.int32(background[y, x, 0])
+                + background[y, x, middle]
+                + background[y, x, last]
+            )
             ratios[row, column] = np.float32(now) / np.float32(usual)
 
     feet = bottom - int(_FEET * (bottom - top))
@@ -93,14 +98,18 @@ def _keep_bodies(
         row, solid_from, least_bridged = y - top + 2, -1, 0.0
         if y > (top + bottom) / 2:  # shade shows between the legs, and is fainter than they are
             for x in range(left, right):
-                least_bridged = max(least_bridged, 0.6 * (1 - ratios[row, x - left + 2]) * changed[y, x])
+                least_bridged = max(
+                    least_bridged, 0.6 * (1 - ratios[row, x - left + 2]) * changed[y, x]
+                )
         for x in range(left, right):
             if not changed[y, x]:
                 solid_from = -1
                 continue
             column = x - left + 2
             ratio = ratios[row, column]
-            if _DARKEST_SHADE < ratio < _BRIGHTEST_GLARE and _keeps_colour(image, background, y, x, ratio):
+            if _DARKEST_SHADE < ratio < _BRIGHTEST_GLARE and _keeps_colour(
+                image, background, y, x, ratio
+            ):
                 if abs(1 - ratio) < faint:
                     solid_from = -1
                     continue

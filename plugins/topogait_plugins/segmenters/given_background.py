@@ -41,7 +41,11 @@ class GivenBackground:
         except InputError as error:
             raise InputError(f"the empty scene {self.image}: {error}") from error
         if abs(scene.shape[1] * image.shape[0] / (scene.shape[0] * image.shape[1]) - 1) > 0.02:
-            raise InputError(f"the empty scene {self.image} has other proportions than these frames")
+            raise InputError(
+                f"the empty scene {self.image} has other proportions than these frames"
+            )
         if scene.ndim != image.ndim:
-            scene = cv2.cvtColor(scene, cv2.COLOR_GRAY2BGR if scene.ndim == 2 else cv2.COLOR_BGR2GRAY)
+            scene = cv2.cvtColor(
+                scene, cv2.COLOR_GRAY2BGR if scene.ndim == 2 else cv2.COLOR_BGR2GRAY
+            )
         return cv2.resize(scene, image.shape[1::-1], interpolation=cv2.INTER_AREA)

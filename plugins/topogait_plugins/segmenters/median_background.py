@@ -10,8 +10,8 @@ from attrs import field, frozen
 from attrs.validators import ge, le
 
 from topogait import Frame, InputError, Mask
-from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
 from topogait.values.arrays import Floats
+from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
 from topogait_plugins.segmenters.steadying import Steadier, thumbnail
 
 _SAMPLES = 15
@@ -46,7 +46,11 @@ class MedianBackground:
             take = _Take(held)
             if take.motion:
                 if was_still and not was_moving:
-                    _log.warning("The camera %s at %.0f s; nobody is followed until it rests.", take.motion, held[0].time_s)
+                    _log.warning(
+                        "The camera %s at %.0f s; nobody is followed until it rests.",
+                        take.motion,
+                        held[0].time_s,
+                    )
                 motion, was_moving = motion or take.motion, True
                 blank = np.zeros(held[0].image.shape[:2], bool)
                 yield from (Mask(f.number, f.time_s, blank, f.pixel_size) for f in take.opening)
@@ -55,7 +59,11 @@ class MedianBackground:
             # The last moments of a clip are too few to show that a moving camera has come to rest.
             if take.duration_s >= _SHORTEST_TAKE_S or not motion:
                 if motion and not was_still:
-                    _log.warning("The camera %s until %.0f s; nobody is followed before that.", motion, held[0].time_s)
+                    _log.warning(
+                        "The camera %s until %.0f s; nobody is followed before that.",
+                        motion,
+                        held[0].time_s,
+                    )
                 was_still, was_moving = True, False
             held.clear()
             yield from take.masks(rest)
@@ -77,7 +85,9 @@ def _prepared(frames: Iterable[Frame]) -> Iterator[Frame]:
     for frame in frames:
         if colourless is None:
             sample = frame.image[::8, ::8]
-            colourless = sample.ndim == 3 and np.ptp(sample, axis=2).max() <= 3 and sample.max() > 32
+            colourless = (
+                sample.ndim == 3 and np.ptp(sample, axis=2).max() <= 3 and sample.max() > 32
+            )
         image = cv2.extractChannel(frame.image, 1) if colourless else frame.image
         image = cv2.GaussianBlur(image, (3, 3), 0.6)
         yield Frame(frame.number, frame.time_s, image, frame.pixel_size)
@@ -115,7 +125,9 @@ class _Take:
     def masks(self, rest: Iterator[Frame]) -> Iterator[Mask]:
         """The masks of the opening, then of `rest` until the view changes."""
         opening, poses, steadier = self.opening, self._poses, self._steadier
-        picked = (in_reference_pose(opening[k].image, poses[k], steadier) for k in _picks(len(poses)))
+        picked = (
+            in_reference_pose(opening[k].image, poses[k], steadier) for k in _picks(len(poses))
+        )
         samples = deque(picked, _SAMPLES)
         backdrop = Backdrop(samples, steadier)
         steadier.look_at(thumbnail(backdrop.picture))

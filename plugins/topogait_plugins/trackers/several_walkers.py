@@ -1,6 +1,7 @@
 """Follows everyone in view."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import combinations, count
 
 import numpy as np
@@ -75,7 +76,9 @@ class _Crowd:
             if whole:
                 track.silhouettes.append(silhouette)
             self._split_if_due(track)
-            sightings.append(Sighting(track.number, silhouette, tuple(track.silhouettes)))
+            sightings.append(
+                Sighting(track.number, silhouette, partial(self._walk, track.silhouettes))
+            )
         return Scene(mask, tuple(sightings), self.ended)
 
     def finish(self) -> Scene:
@@ -103,7 +106,9 @@ class _Crowd:
                 if track.sightings >= 3
                 and track.area > 0.15 * piece.area
                 and track.share_in(piece, now_s) > 0.3
-                and not any(track.miss(p, now_s) < min(0.3, track.miss(piece, now_s)) for p in pieces)
+                and not any(
+                    track.miss(p, now_s) < min(0.3, track.miss(piece, now_s)) for p in pieces
+                )
             ]
             if len(inside) < 2:
                 free.append(piece)
@@ -131,7 +136,10 @@ class _Crowd:
 
     def _split_if_due(self, track: Track) -> None:
         split_s = track.turned_at()
-        if track.silhouettes and track.seen_s - track.silhouettes[0].time_s > self.options.max_duration_s:
+        if (
+            track.silhouettes
+            and track.seen_s - track.silhouettes[0].time_s > self.options.max_duration_s
+        ):
             split_s = track.seen_s
         if split_s is not None:
             self._close(track.number, track.restart(next(self.numbers), split_s))
@@ -141,11 +149,19 @@ class _Crowd:
         self._close(track.number, track.silhouettes)
 
     def _close(self, number: int, silhouettes: list[Silhouette]) -> None:
-        self.ended[number] = walk_of(silhouettes, trusted=self.mask.ready_made, in_place=self.options.in_place)
+        self.ended[number] = self._walk(silhouettes)
+
+    def _walk(self, silhouettes: list[Silhouette]) -> Walk | None:
+        return walk_of(silhouettes, trusted=self.mask.ready_made, in_place=self.options.in_place)
 
 
 def _best_pairs(misses: list[list[float]]) -> list[tuple[int, int]]:
-    near = [(r, c) for r, row in enumerate(misses) for c, miss in enumerate(row) if miss < _FURTHEST_MISS]
+    near = [
+        (r, c)
+        for r, row in enumerate(misses)
+        for c, miss in enumerate(row)
+        if miss < _FURTHEST_MISS
+    ]
     if len({row for row, _ in near}) == len(near) == len({column for _, column in near}):
         return near  # nothing to weigh, so scipy need not be imported
     from scipy.optimize import linear_sum_assignment
@@ -162,6 +178,9 @@ def _are_passing(one: Track, other: Track) -> bool:
 def _has_parted(track: Track, own: Piece, new: Piece) -> bool:
     """Whether what was followed as one body turns out to have been two people."""
     before = track.piece
-    was_inside = before.left <= new.centre[0] <= before.right and before.top <= new.centre[1] <= before.bottom
+    was_inside = (
+        before.left <= new.centre[0] <= before.right
+        and before.top <= new.centre[1] <= before.bottom
+    )
     both_whole = all(is_upright(p) and p.height > 0.65 * track.height for p in (own, new))
     return was_inside and both_whole and new.area > 0.35 * own.area

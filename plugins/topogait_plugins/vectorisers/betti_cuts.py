@@ -39,7 +39,9 @@ class BettiCuts:
             along_axis = sweep.direction is not None and np.count_nonzero(sweep.direction) == 1
             count = self.cuts if along_axis else self.oblique_cuts
             levels = np.linspace(*_entry_and_centre(sweep, complex_, centre), count + 1)[1:]
-            return lambda bars: ((bars[:, :1] <= levels) & (levels < bars[:, 1:])).sum(axis=0, dtype=float)
+            return lambda bars: ((bars[:, :1] <= levels) & (levels < bars[:, 1:])).sum(
+                axis=0, dtype=float
+            )
 
         return block_by_block(barcodes, sweeps, for_sweep)
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 from attrs import field, frozen
-from attrs.validators import ge, gt, le
+from attrs.validators import deep_iterable, ge, gt, le, max_len, min_len
 
 from topogait import Barcodes, Complex, Signature, Sweep
 from topogait.values.arrays import Floats
@@ -24,7 +24,8 @@ class Located:
     Parameters
     ----------
     bands
-        How many horizontal bands. Each is one block, of unit length.
+        A weight for each horizontal band, from head to foot, by which matchers trust it. Clothes
+        and bags change the trunk most. Each band is one block, of unit length.
     band_rows
         The rows of each map within a band.
     columns
@@ -39,7 +40,10 @@ class Located:
         Count a bar by the logarithm of its length, and not as one.
     """
 
-    bands: int = field(default=8, validator=[ge(1), le(64)])
+    bands: tuple[float, ...] = field(
+        default=(1, 0.25, 0.25, 0.25, 0.25, 0.65, 1, 1),
+        validator=[min_len(1), max_len(64), deep_iterable(ge(0))],
+    )
     band_rows: int = field(default=4, validator=[ge(1), le(64)])
     columns: int = field(default=18, validator=[ge(1), le(128)])
     width: float = field(default=0.5625, validator=gt(0))
@@ -67,18 +71,26 @@ class Located:
         y, x = np.rint(places * unit).astype(np.intp).T
         y = y.clip(0, _CELLS)
         legs = y >= _LEGS_FROM
-        middle = np.average(x[legs], weights=weights[legs]) if legs.any() else x.sum() / max(len(x), 1)
+        middle = (
+            np.average(x[legs], weights=weights[legs]) if legs.any() else x.sum() / max(len(x), 1)
+        )
         left = round(middle) - _CELLS // 2
         cells = (maps * (_CELLS + 1) + y) * (_CELLS + 1) + (x - left).clip(0, _CELLS)
         counts = np.bincount(cells, weights, len(groups) * (_CELLS + 1) ** 2).astype(np.float32)
 
         span = self.width * _CELLS
         across = _binning(self.columns, middle - left - span / 2, span, _BLUR_X)
-        down = _binning(self.bands * self.band_rows, 0, _CELLS, _BLUR_Y)
+        down = _binning(len(self.bands) * self.band_rows, 0, _CELLS, _BLUR_Y)
         narrowed = (counts.reshape(-1, _CELLS + 1) @ across.T).reshape(len(groups), _CELLS + 1, -1)
-        bands = (down @ narrowed).swapaxes(0, 1).reshape(self.bands, -1) ** np.float32(self.power)
+        bands = (down @ narrowed).swapaxes(0, 1).reshape(len(self.bands), -1) ** np.float32(
+            self.power
+        )
         bands /= np.linalg.norm(bands, axis=1, keepdims=True).clip(min=1e-9)
-        return Signature({f"band {number}": band for number, band in enumerate(bands, 1)}, _USUAL_SPREAD)
+        return Signature(
+            {f"band {number}": band for number, band in enumerate(bands, 1)},
+            self.bands,
+            _USUAL_SPREAD,
+        )
 
 
 def _binning(count: int, start: float, span: float, blur: float) -> Floats:

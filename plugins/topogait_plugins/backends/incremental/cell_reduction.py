@@ -50,7 +50,10 @@ def reduce_cells(
     unmatched = np.empty(len(edges), np.uint8)
     for edge in range(len(edges)):
         unmatched[edge] = downhill[np.uint32(ages[edge] >> 32)] != np.uint32(ages[edge])
-    uphill, face_ranks = np.empty(len(face_edges), np.uint32), np.empty(len(face_edges) + 1, np.uint32)
+    uphill, face_ranks = (
+        np.empty(len(face_edges), np.uint32),
+        np.empty(len(face_edges) + 1, np.uint32),
+    )
     face_count = np.uint32(0)
     for face in range(len(face_edges)):
         last = _last_side(face_edges, face, ages)

@@ -120,7 +120,9 @@ def _join_faces(
             break
         edge = cycle_edges[step]
         faces = cofaces[coface_starts[edge] : coface_starts[edge + 1]]
-        killers[step], count = _sum_leaders(faces, parents, ages, substitute_at, substitutes, terms, slots)
+        killers[step], count = _sum_leaders(
+            faces, parents, ages, substitute_at, substitutes, terms, slots
+        )
         if count > 1:
             substitutes = _with_room(substitutes, stored + 1 + count)
             substitute_at[killers[step]], substitutes[stored] = stored, count
@@ -158,7 +160,10 @@ def _join_plainly(
         start = coface_starts[edge]
         if coface_starts[edge + np.uint32(1)] - start != 2:
             break
-        one, other = _leader(parents, cofaces[start]), _leader(parents, cofaces[start + np.uint32(1)])
+        one, other = (
+            _leader(parents, cofaces[start]),
+            _leader(parents, cofaces[start + np.uint32(1)]),
+        )
         earliest, latest = (one, other) if ages[one] < ages[other] else (other, one)
         if substitute_at[earliest]:
             break

@@ -55,7 +55,12 @@ class Reducer:
         steps = (0, -self._width if octant[Y] else self._width, -1 if octant[X] else 1)
         route = (self._routes[crossed], self._frame_starts, octant, totals, self._plane, steps)
         vertex_tops, edge_tops, edge_ends, stop_tops = _sweep_up(
-            *route, table.is_critical, table.descent, table.edge_sources, tops, self._mirrors[crossed]
+            *route,
+            table.is_critical,
+            table.descent,
+            table.edge_sources,
+            tops,
+            self._mirrors[crossed],
         )
         face_tops, starts, cofaces = _sweep_down(
             *route, table.is_critical, table.square_sources, table.edge_sources, stop_tops
@@ -109,7 +114,9 @@ def _number_critical(corners: Ints, is_critical: Ints) -> tuple[Floats, Ints]:
 
 
 @inner_kernel
-def _frame_range(frame_starts: Ints, step: int, t_falls: bool, y_falls: bool) -> tuple[int, int, int]:
+def _frame_range(
+    frame_starts: Ints, step: int, t_falls: bool, y_falls: bool
+) -> tuple[int, int, int]:
     """Where to start in a route, how many corners to take, and which way, for one frame."""
     t = len(frame_starts) - 2 - step if t_falls else step
     start, stop = frame_starts[t], frame_starts[t + 1]

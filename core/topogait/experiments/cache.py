@@ -1,0 +1,139 @@
+"""The descriptions of a data set's walks, kept on disk under a key of all that made them."""
+
+import os
+from collections.abc import Collection, Iterable
+from functools import lru_cache, partial
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+import numpy as np
+
+import topogait
+from topogait.errors import InputError
+from topogait.files import replacing
+from topogait.gallery import packing
+from topogait.implementations import code_digest
+from topogait.pipeline import Pipeline
+from topogait.recipes.recipe import DESCRIBING
+from topogait.sources import discovery
+from topogait.sources.footage import Footage
+from topogait.values.signatures import Description
+from topogait.values.trials import Record
+from topogait.values.walks import Walk
+from topogait.workers import Workers, anchored
+
+_KEPT_IN_MEMORY = 1000
+
+_Need = tuple[tuple[int, int] | None, bool]  # a record's frames, and whether it needs variants
+
+
+class DescriptionCache:
+    """Describes records once, and loads them as often as needed.
+
+    Attributes
+    ----------
+    unusable : dict
+        The reason for each record that `prepare` could not describe.
+    computed : int
+        How many were not in the cache.
+    """
+
+    def __init__(self, folder: Path, pipeline: Pipeline) -> None:
+        self.unusable: dict[Record, str] = {}
+        self.computed = 0
+        self.load = lru_cache(_KEPT_IN_MEMORY)(self._load)
+        self._folder, self._pipeline = folder, pipeline
+        self._entries: dict[Record, Path] = {}
+        stages = pipeline.recipe.fingerprint(["segmenter", "tracker", "backend", *DESCRIBING])
+        self._made_by = (topogait.__version__, code_digest(Pipeline), code_digest(Footage), stages)
+
+    def prepare(
+        self, records: Iterable[Record], with_variants: Collection[Record], workers: Workers
+    ) -> None:
+        """Describe what is not yet cached. Each entry is saved at once, so a run can resume."""
+        self._folder.mkdir(0o700, parents=True, exist_ok=True)
+        pending: dict[str, list[tuple[Record, _Need]]] = {}
+        for record in records:
+            try:
+                content = _content_digest(record.path)
+            except (OSError, InputError) as error:
+                self.unusable[record] = getattr(error, "strerror", None) or str(error)
+                continue
+            need = (
+                record.frames,
+                record in with_variants and bool(self._pipeline.recipe.augmenters),
+            )
+            # An entry with variants also serves a record that needs none.
+            for variants in dict.fromkeys((True, need[1])):
+                key = sha256(repr((self._made_by, content, record.frames, variants)).encode())
+                self._entries[record] = self._folder / key.hexdigest()[:40]
+                if self._is_sound(record):
+                    break
+            else:
+                pending.setdefault(record.path, []).append((record, need))
+
+        jobs = [(anchored(path), [need for _, need in wanted]) for path, wanted in pending.items()]
+        work = partial(_describe_input, self._pipeline.portable())
+        results = workers.map(work, jobs, "Describing walks", [path for path, _ in jobs])
+        for entries, wanted in zip(results, pending.values(), strict=True):
+            for entry, (record, _) in zip(entries, wanted, strict=True):
+                with replacing(self._entries[record], durable=False) as draft:
+                    draft.write_bytes(
+                        entry if isinstance(entry, bytes) else packing.pack([np.array(entry)])
+                    )
+                if isinstance(entry, str):
+                    self.unusable[record] = entry
+                self.computed += 1
+
+    def _is_sound(self, record: Record) -> bool:
+        try:
+            first, *rest = packing.unpack(self._entries[record].read_bytes())
+        except (OSError, ValueError):
+            return False
+        if not rest:
+            self.unusable[record] = str(first)
+        return True
+
+    def _load(self, record: Record) -> Description:
+        return packing.unpack_description(self._entries[record].read_bytes())
+
+
+def _content_digest(path: str) -> str:
+    digest = sha256()
+    inputs = discovery.find_inputs(path)
+    for each in inputs:
+        is_folder = os.path.isdir(each)  # noqa: PTH112
+        for name in discovery.image_files(discovery.entries(each)) if is_folder else [each]:
+            with open(name, "rb", buffering=0) as file:  # noqa: PTH123 (Path is slow for many frames)
+                digest.update(
+                    sha256(file.readall()).digest()
+                    if is_folder
+                    else file_digest(file, "sha256").digest()
+                )
+    return digest.hexdigest()
+
+
+def _describe_input(pipeline: Pipeline, job: tuple[str, list[_Need]]) -> list[bytes | str]:
+    """A packed description for each need, or the reason why there is none."""
+    path, needs = job
+    best: list[tuple[int, Walk | None]] = [(0, None)] * len(needs)
+    try:
+        for walk in pipeline.walks(path):
+            for position, (frames, _) in enumerate(needs):
+                part = (
+                    walk[(walk.numbers >= frames[0]) & (walk.numbers < frames[1])]
+                    if frames
+                    else walk
+                )
+                best[position] = max(best[position], (len(part), part), key=lambda pair: pair[0])
+    except InputError as error:
+        return [str(error)] * len(needs)
+    entries: list[bytes | str] = []
+    for (_, chosen), (_, variants) in zip(best, needs, strict=True):
+        try:
+            if chosen is None:
+                raise InputError("no moving person in the listed frames")
+            entries.append(packing.pack_description(pipeline.describe(chosen, variants=variants)))
+        except InputError as error:
+            entries.append(str(error))
+    return entries

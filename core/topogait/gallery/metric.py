@@ -1,0 +1,44 @@
+"""Learning a metric from a folder of people."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from topogait.gallery import intake
+from topogait.pipeline import Pipeline
+from topogait.results import Failure
+from topogait.sources.discovery import PathLike, Source
+from topogait.teaching import save_metric, teachable
+from topogait.values.signatures import Description, Person
+from topogait.workers import Workers
+
+
+def learn_metric(
+    folder: PathLike,
+    out: PathLike,
+    pipeline: Pipeline | None = None,
+    workers: Workers | None = None,
+) -> list[Failure]:
+    """Learn from a folder with one sub-folder per person, save to `out`, and list what failed.
+
+    It matches across the views and outfits in which these people are seen.
+    """
+    pipeline = pipeline or Pipeline("trained")
+    matcher, named, failures = teachable(pipeline.recipe), intake.people_in(folder), []
+
+    def people() -> Iterator[Person]:
+        described = zip(
+            pipeline.map(_longest, [path for _, path in named], workers), named, strict=True
+        )
+        for name, group in groupby(described, lambda pair: pair[1][0]):
+            outcomes = [outcome for outcome, _ in group]
+            failures.extend(outcome for outcome in outcomes if isinstance(outcome, Failure))
+            if walks := [outcome for outcome in outcomes if isinstance(outcome, Description)]:
+                yield Person(name, walks)
+
+    save_metric(Path(out), matcher.learn(people()), pipeline.recipe)
+    return failures
+
+
+def _longest(pipeline: Pipeline, source: Source) -> Description:
+    return pipeline.describe(max(pipeline.walks(source), key=len), mirror=False)

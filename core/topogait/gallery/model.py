@@ -1,0 +1,250 @@
+"""Training a classifier on labelled walks, and labelling new ones."""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from importlib.metadata import version
+
+import numpy as np
+from attrs import frozen
+
+from topogait.errors import InputError
+from topogait.files import replacing
+from topogait.gallery import intake
+from topogait.gallery.database import get_meta
+from topogait.gallery.holder import Holder
+from topogait.gallery.store import Store, checked_label
+from topogait.learning import Learner, fit_sharpness, held_out_scores, mean_over_readings, softmax
+from topogait.pipeline import Pipeline
+from topogait.recipes.recipe import Recipe
+from topogait.results import Classification, Failure, or_raise
+from topogait.sources.discovery import PathLike, Source, expand
+from topogait.sources.footage import source_name
+from topogait.sources.tables import read_table
+from topogait.values.arrays import Array, Floats, Ints
+from topogait.values.signatures import Description, State
+from topogait.workers import Workers
+
+Example = tuple[Source, str, str | None]
+"""An input, its label, and whose walks it holds if that is known."""
+
+
+@frozen
+class Training:
+    """How a model's training went.
+
+    Attributes
+    ----------
+    walks : dict
+        How many walks each label has.
+    balanced_accuracy : float
+        Cross-validated, from 0 to 1.
+    kept_apart : str
+        ``"people"``, or ``"inputs"`` if subjects were not given.
+    failures : tuple of Failure
+    """
+
+    walks: dict[str, int]
+    balanced_accuracy: float
+    kept_apart: str
+    failures: tuple[Failure, ...]
+
+
+class Model(Holder):
+    """A classifier for gender, bag, action or any label, stored with the walks that taught it.
+
+    Parameters
+    ----------
+    path
+    recipe, overrides
+        What `train` uses. When classifying, they may change only the segmenter, tracker and
+        backend.
+    registry
+        The plugins to choose from. By default, all that are installed.
+    """
+
+    kind = "model"
+    fitted_stage = "classifier"
+    _loaded: tuple[str, Callable[[Description], dict[str, float]]] | None = None
+
+    def train(
+        self, examples: PathLike | Iterable[Example], workers: Workers | None = None
+    ) -> Training:
+        """Make the model anew, from a CSV file of ``path``, ``label`` and ``subject`` or from tuples.
+
+        An older model at this path is replaced only when the new one is whole.
+        """
+        stored = self._store.recipe_document() if self.path.exists() else "default"
+        recipe = Recipe.load(self._asked[0] or stored, self._asked[1], self._registry)
+        listed = _listed(examples)
+        task = partial(intake.walks_to_store, kind=self.kind)
+        failures = []
+        with replacing(self.path) as draft:
+            draft.unlink()
+            store = Store(draft, self.kind)
+            store.create(recipe)
+            with store.transaction(write=True) as connection:
+                prepared = Pipeline(recipe).map(task, [source for source, _, _ in listed], workers)
+                for number, (walks, (source, label, subject)) in enumerate(
+                    zip(prepared, listed, strict=True)
+                ):
+                    if isinstance(walks, Failure):
+                        failures.append(walks)
+                        continue
+                    try:
+                        for _, walk in walks:
+                            store.insert(connection, walk, label, subject or f"input {number}")
+                    except InputError as error:
+                        failures.append(Failure(source_name(source), str(error)))
+                try:
+                    accuracy = _fit(store, connection, recipe)
+                except InputError as error:
+                    unused = (
+                        f"; {len(failures)} inputs could not be used, such as {failures[0]}"
+                        if failures
+                        else ""
+                    )
+                    raise InputError(f"{error}{unused}") from error
+        self._adopt(recipe)
+        kept_apart = "people" if listed[0][2] else "inputs"
+        return Training(self.labels(), accuracy, kept_apart, tuple(failures))
+
+    def load(self) -> None:
+        """Get ready to answer, or raise `StoreError`, before any input is read."""
+        self._predictor()
+
+    def labels(self) -> dict[str, int]:
+        """How many training walks each label has."""
+        return self._store.counts()
+
+    def classify(self, source: Source) -> list[Classification]:
+        """Label each walk of an input. Raises `InputError` if it cannot be used."""
+        return or_raise(self.classify_all([source]))
+
+    def classify_all(
+        self, sources: Iterable[Source], workers: Workers | None = None
+    ) -> Iterator[Classification | Failure]:
+        """`classify` for many inputs, or folders of them. A bad one gives a `Failure`."""
+        self.load()
+        for probe in intake.probes(self.pipeline, sources, workers):
+            yield (
+                probe
+                if isinstance(probe, Failure)
+                else Classification(*probe[:2], *self.match(probe[2]))
+            )
+
+    def probabilities(self, probe: Description) -> dict[str, float]:
+        """The probability of each label, for what ``pipeline.describe`` gave."""
+        return self._predictor()(probe)
+
+    def match(self, probe: Description) -> tuple[str, float]:
+        """The likeliest label and its probability."""
+        label, probability = max(self.probabilities(probe).items(), key=lambda item: item[1])
+        return label, round(probability, 4)
+
+    def _predictor(self) -> Callable[[Description], dict[str, float]]:
+        with self._reading() as connection:
+            revision = get_meta(connection, "revision")
+            if self._loaded is None or self._loaded[0] != revision:
+                state = self._store.fitted(connection)
+                score = _scorer(state, self._store, connection, self.recipe)
+
+                def predict(probe: Description) -> dict[str, float]:
+                    (row,) = softmax(score([probe]) * state["sharpness"]).tolist()
+                    return dict(zip(state["labels"].tolist(), row, strict=True))
+
+                self._loaded = revision, predict
+        return self._loaded[1]
+
+    def _is_current(self, connection: sqlite3.Connection) -> bool:
+        fitted = get_meta(connection, "fitted_by") == _fingerprint(self.recipe)
+        return fitted and self._store.is_current(connection, self.recipe)
+
+    def _fit(self, connection: sqlite3.Connection) -> None:
+        _fit(self._store, connection, self.recipe)
+
+
+def _listed(examples: PathLike | Iterable[Example]) -> list[Example]:
+    if not isinstance(examples, Iterable) or isinstance(examples, str):
+        examples = [
+            (r["path"], r["label"], r.get("subject"))
+            for r in read_table(examples, ["path", "label"])
+        ]
+    listed = [
+        (each, checked_label(label), who)
+        for source, label, who in examples
+        for each in expand([source])
+    ]
+    if any(who for _, _, who in listed):
+        for source, _, who in listed:
+            if not who:
+                raise InputError(f"{source_name(source)}: has no subject, though other inputs have")
+    spellings: dict[str, str] = {}
+    for text in (text for _, *texts in listed for text in texts if text):
+        if (first := spellings.setdefault(text.casefold(), text)) != text:
+            raise InputError(f"{first!r} and {text!r} differ only in letter case; spell them alike")
+    return listed
+
+
+def _examples(
+    store: Store, connection: sqlite3.Connection
+) -> tuple[list[Description], Array, Ints, Array]:
+    """The usable walks, the labels, and each walk's class and person."""
+    rows = connection.execute("SELECT id, label, subject FROM walks ORDER BY digest").fetchall()
+    walks: dict[int, Description] = {}
+    for label in {label for _, label, _ in rows}:
+        walks |= store.descriptions(connection, label)
+    rows = [row for row in rows if row[0] in walks]
+    labels, classes = np.unique([label for _, label, _ in rows], return_inverse=True)
+    return [walks[row[0]] for row in rows], labels, classes, np.array([row[2] for row in rows])
+
+
+def _fit(store: Store, connection: sqlite3.Connection, recipe: Recipe) -> float:
+    """Fit, calibrate and store the classifier, and return its balanced accuracy."""
+    walks, labels, classes, people = _examples(store, connection)
+    learner = Learner.fit(recipe, walks, classes, len(labels))
+    for number, label in enumerate(labels.tolist()):
+        if len(set(people[classes == number])) < 2:
+            raise InputError(
+                f"the label {label!r} needs walks of at least two people, to be tested fairly"
+            )
+    scores = held_out_scores(recipe, walks, classes, people)
+    state = {"labels": labels, "sharpness": np.array(fit_sharpness(scores, classes))}
+    if (weights := learner.linear_form()) is not None:
+        state["weights"] = weights
+    else:
+        import skops.io
+
+        saved = skops.io.dumps(learner.estimator)
+        if not skops.io.get_untrusted_types(data=saved):
+            state["skops"] = np.frombuffer(saved, np.uint8)
+    store.set_fitted(connection, state, _fingerprint(recipe))
+    right = scores.argmax(axis=1) == classes
+    return float(np.mean(np.bincount(classes, right) / np.bincount(classes)))
+
+
+def _scorer(
+    state: State, store: Store, connection: sqlite3.Connection, recipe: Recipe
+) -> Callable[[list[Description]], Floats]:
+    if "weights" in state:  # scikit-learn need not be imported
+        return partial(
+            mean_over_readings, lambda rows: rows @ state["weights"][:-1] + state["weights"][-1]
+        )
+    if "skops" in state:
+        import skops.io
+
+        with store.decoding():
+            return Learner(skops.io.loads(state["skops"].tobytes()), len(state["labels"])).scores
+    logging.getLogger(__name__).debug("skops does not vouch for this classifier; fitting it again")
+    walks, labels, classes, _ = _examples(store, connection)
+    return Learner.fit(recipe, walks, classes, len(labels)).scores
+
+
+def _fingerprint(recipe: Recipe) -> str:
+    return f"{recipe.fingerprint(['classifier'])} {_sklearn_version()}"
+
+
+@cache
+def _sklearn_version() -> str:
+    return version("scikit-learn")

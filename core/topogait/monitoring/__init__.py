@@ -1,0 +1,1 @@
+"""Watching a file, a camera or a stream, and reporting what happens as it does."""

@@ -1,0 +1,67 @@
+"""The barcode paper's alarm: someone seen with a bag is later seen without it."""
+
+from collections.abc import Mapping
+
+from attrs import Factory, define, frozen
+
+from topogait.matching import Lineup
+from topogait.pipeline import Pipeline
+from topogait.values.signatures import Person
+from topogait.values.walks import Walk
+
+BAG_LABELS = frozenset({"bag", "bg", "fb"})
+"""The labels that mean a bag, in any letter case: the plain word, and CASIA's two."""
+
+_SURE = 0.7
+_MOST_CARRIERS = 50
+
+
+@frozen
+class Carrier:
+    """Someone who was last seen with a bag."""
+
+    track: int
+    time_s: float
+    identity: str | None
+    person: Person
+
+
+@define
+class BagWatch:
+    """Remembers who carried a bag, in memory only: by name if they have one, else by their gait."""
+
+    pipeline: Pipeline
+    _carriers: dict[str, Carrier] = Factory(dict)
+
+    def observe(
+        self, track: int, identity: str | None, walk: Walk, probabilities: Mapping[str, float]
+    ) -> Carrier | None:
+        """Note one model's view of a walk, and return the earlier sighting if a bag has gone."""
+        chances = [
+            chance for label, chance in probabilities.items() if label.casefold() in BAG_LABELS
+        ]
+        if not chances or 1 - _SURE < sum(chances) < _SURE:
+            return None
+        earlier = self._carriers.pop(self._recognise(track, identity, walk), None)
+        if sum(chances) < _SURE:
+            return earlier
+        person = Person(str(track), [self.pipeline.describe(walk, mirror=False, variants=True)])
+        self._carriers[person.name] = Carrier(track, float(walk.times_s[-1]), identity, person)
+        if len(self._carriers) > _MOST_CARRIERS:
+            del self._carriers[next(iter(self._carriers))]
+        return None
+
+    def _recognise(self, track: int, identity: str | None, walk: Walk) -> str:
+        for key, carrier in self._carriers.items():
+            if carrier.track == track or (identity and carrier.identity == identity):
+                return key
+        people = {
+            key: c.person for key, c in self._carriers.items() if not (identity and c.identity)
+        }
+        if not people:
+            return ""
+        recipe, probe = self.pipeline.recipe, self.pipeline.describe(walk)
+        lineup = Lineup.fit(recipe.matcher, people, people.__getitem__)
+        (scores,) = lineup.scores([probe])
+        best = people[lineup.names[scores.argmax()]]
+        return best.name if recipe.decider.accepts(lineup.claim(probe, scores, best)) else ""

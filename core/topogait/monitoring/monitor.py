@@ -1,0 +1,75 @@
+"""The loop that joins a source, a tracker, a watch and a renderer."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import takewhile
+
+from topogait.errors import InputError, RecipeError
+from topogait.gallery.gallery import Gallery
+from topogait.gallery.model import Model
+from topogait.monitoring.bags import BagWatch
+from topogait.monitoring.rendering import Renderer
+from topogait.monitoring.watch import Event, Watch
+from topogait.pipeline import Pipeline
+from topogait.protocols import LiveTracker
+from topogait.sources.discovery import PathLike, Source
+from topogait.sources.footage import footage_of, open_source, source_name
+from topogait.sources.live import LiveFeed, is_live, without_secrets
+from topogait.values.walks import Mask
+from topogait.video_writer import video_writer
+
+
+def monitor(
+    source: Source | int,
+    gallery: Gallery | None = None,
+    models: Sequence[Model] = (),
+    *,
+    pipeline: Pipeline | None = None,
+    render: PathLike | None = None,
+    stop: threading.Event | None = None,
+) -> Iterator[Event]:
+    """Yield events as they happen in a file, at a camera's index or at a stream's URL.
+
+    Parameters
+    ----------
+    gallery, models
+        What names and labels the walkers.
+    pipeline
+        Whose segmenter and tracker find them. By default the gallery's.
+    render
+        A video file for labelled silhouettes.
+    stop
+        Set it, from any thread, to end the open tracks and finish.
+    """
+    pipeline = pipeline or (gallery.pipeline if gallery else Pipeline())
+    tracker = pipeline.recipe.tracker
+    if not isinstance(tracker, LiveTracker):
+        raise RecipeError("monitoring needs a tracker with follow(), such as several-walkers")
+    for holder in filter(None, (gallery, *models)):
+        holder.load()
+    watch = Watch(gallery, models, BagWatch(pipeline))
+    with ExitStack() as stack:
+        renderer = Renderer(stack.enter_context(video_writer(render))) if render else None
+        for scene in tracker.follow(_masks(source, pipeline, stop or threading.Event())):
+            for event, caption in watch.step(scene):
+                if renderer:
+                    renderer.caption(event["track"], caption)
+                yield event
+            if renderer:
+                renderer.add(scene)
+        if renderer:
+            renderer.flush()
+
+
+def _masks(source: Source | int, pipeline: Pipeline, stop: threading.Event) -> Iterator[Mask]:
+    name = without_secrets(source) if is_live(source) else source_name(source)  # type: ignore[arg-type]
+    try:
+        if isinstance(source, int | str) and is_live(source):
+            # Stopping ends the frames, so that those held back for the background are still seen.
+            yield from pipeline.masks(footage_of(LiveFeed(source, stop).frames()))
+        else:
+            yield from takewhile(lambda _: not stop.is_set(), pipeline.masks(open_source(source)))  # type: ignore[arg-type]
+    except InputError as error:
+        if not stop.is_set():
+            raise InputError(f"{name}: {error}") from None

@@ -1,0 +1,68 @@
+"""Draws labelled silhouettes on a plain background. It never sees a camera's pixels."""
+
+from collections import deque
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from topogait.values.arrays import Array
+from topogait.values.scenes import Scene
+from topogait.values.walks import Silhouette
+
+_DELAY_S = 4.0  # long enough for a walker's name to be known when they are first drawn
+_LEAST_WIDTH = 480
+_PAPER, _INK = (245, 243, 240), (40, 40, 40)
+_COLOURS = ((178, 114, 0), (0, 94, 213), (115, 158, 0), (167, 121, 204), (0, 159, 230))
+
+
+class Renderer:
+    """Turns scenes into pictures. Only tracks that have been given a caption are drawn."""
+
+    def __init__(self, write: Callable[[Array, float], None]) -> None:
+        self._write = write
+        self._captions: dict[int, str] = {}
+        self._waiting: deque[tuple[float, tuple[int, ...], dict[int, Silhouette], list[int]]] = (
+            deque()
+        )
+
+    def caption(self, track: int, text: str) -> None:
+        self._captions[track] = text
+
+    def add(self, scene: Scene) -> None:
+        silhouettes = {sighting.track: sighting.silhouette for sighting in scene.sightings}
+        self._waiting.append(
+            (scene.mask.time_s, scene.mask.pixels.shape, silhouettes, list(scene.ended))
+        )
+        self.flush(scene.mask.time_s - _DELAY_S)
+
+    def flush(self, until_s: float = np.inf) -> None:
+        while self._waiting and self._waiting[0][0] <= until_s:
+            time_s, shape, silhouettes, ended = self._waiting.popleft()
+            self._write(self._draw(shape, silhouettes), time_s)
+            for track in ended:
+                self._captions.pop(track, None)
+
+    def _draw(self, shape: tuple[int, ...], silhouettes: dict[int, Silhouette]) -> Array:
+        people = {track: each for track, each in silhouettes.items() if track in self._captions}
+        image = np.empty((*shape, 3), np.uint8)
+        cv2.rectangle(image, (0, 0), (shape[1], shape[0]), _PAPER, cv2.FILLED)
+        for track, each in people.items():
+            height, width = each.pixels.shape
+            box = image[each.top : each.top + height, each.left : each.left + width]
+            box[each.pixels] = _COLOURS[track % len(_COLOURS)]
+        zoom = -(-_LEAST_WIDTH // max(shape))
+        picture = cv2.resize(image, None, fx=zoom, fy=zoom) if zoom > 1 else image
+        for track, each in people.items():
+            corner = (zoom * each.left, max(zoom * each.top - 8, 14))
+            cv2.putText(
+                picture,
+                self._captions[track],
+                corner,
+                cv2.FONT_HERSHEY_SIMPLEX,
+                0.55,
+                _INK,
+                1,
+                cv2.LINE_AA,
+            )
+        return picture

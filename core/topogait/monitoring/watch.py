@@ -1,0 +1,117 @@
+"""Turns a tracker's scenes into events."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from attrs import Factory, define
+
+from topogait.errors import InputError
+from topogait.gallery.gallery import Gallery
+from topogait.gallery.model import Model
+from topogait.monitoring.bags import BagWatch
+from topogait.values.scenes import Scene
+from topogait.values.walks import Walk
+
+Event = dict[str, Any]
+
+_LOOK_PERIOD_S = 0.4
+_JUDGED_S = 2.4  # about two gait cycles
+
+
+@define
+class _Followed:
+    number: int
+    box: list[int]
+    due_s: float
+    entered: bool = False
+    judged_frame: int = -1
+    identity: str | None = None
+    said: dict[str, str | None] = Factory(dict)  # the last answer of the gallery and of each model
+
+
+@define
+class Watch:
+    """Judges each walker once two gait cycles have been seen, and again as they go on and leave."""
+
+    gallery: Gallery | None
+    models: Sequence[Model]
+    bags: BagWatch
+    _followed: dict[int, _Followed] = Factory(dict)
+
+    def step(self, scene: Scene) -> Iterator[tuple[Event, str]]:
+        """The events of one scene, each with its walker's caption as of then."""
+        now_s = scene.mask.time_s
+        for sighting in scene.sightings:
+            silhouette = sighting.silhouette
+            corner_and_size = (silhouette.left, silhouette.top, *silhouette.pixels.shape[::-1])
+            box = [round(side * scene.mask.pixel_size) for side in corner_and_size]
+            person = self._followed.setdefault(
+                sighting.track, _Followed(sighting.track, box, now_s + _LOOK_PERIOD_S)
+            )
+            person.box = box
+            if now_s >= person.due_s:
+                walk = sighting.walk_so_far()
+                ready = walk is not None and walk.duration_s >= _JUDGED_S
+                person.due_s = now_s + (_JUDGED_S if ready else _LOOK_PERIOD_S)
+                yield from self._report(person, now_s, walk, judge=ready, leaving=False)
+        for number, walk in scene.ended.items():
+            if leaver := self._followed.pop(number, None):
+                yield from self._report(leaver, now_s, walk, judge=True, leaving=True)
+
+    def _report(
+        self, person: _Followed, now_s: float, walk: Walk | None, *, judge: bool, leaving: bool
+    ) -> Iterator[tuple[Event, str]]:
+        found: list[tuple[str, Event]] = []
+        if walk is not None and walk.duration_s >= _LOOK_PERIOD_S and not person.entered:
+            person.entered = True
+            found.append(("entered", {}))
+        if walk is not None and person.entered and judge and walk.span[1] > person.judged_frame:
+            person.judged_frame = walk.span[1]
+            with suppress(InputError):  # too short or broken to judge, so far
+                found += self._identify(person, walk)
+                found += self._label(
+                    person, walk[walk.times_s > walk.times_s[-1] - 1.5 * _JUDGED_S]
+                )
+        if leaving and person.entered:
+            found.append(("left", {"identity": person.identity} if self.gallery else {}))
+        labels = [text for source, text in person.said.items() if source and text]
+        name = person.identity or ("unknown" if "" in person.said else f"#{person.number}")
+        for kind, details in found:
+            event = {
+                "event": kind,
+                "track": person.number,
+                "time_s": round(now_s, 2),
+                "box": person.box,
+            }
+            yield event | details, ", ".join([name, *labels])
+
+    def _identify(self, person: _Followed, walk: Walk) -> Iterator[tuple[str, Event]]:
+        if self.gallery is None:
+            return
+        person.identity, (best,) = self.gallery.match(self.gallery.pipeline.describe(walk), top=1)
+        if person.said.get("", "") != person.identity:
+            person.said[""] = person.identity
+            kind = "identified" if person.identity else "unknown"
+            yield kind, {"identity": person.identity, "score": best.score}
+
+    def _label(self, person: _Followed, walk: Walk) -> Iterator[tuple[str, Event]]:
+        for model in self.models:
+            chances = model.probabilities(model.pipeline.describe(walk))
+            name, label = str(model.path), max(chances, key=chances.__getitem__)
+            if person.said.get(name) != label:
+                person.said[name] = label
+                yield (
+                    "labelled",
+                    {"model": name, "label": label, "probability": round(chances[label], 4)},
+                )
+            if before := self.bags.observe(person.number, person.identity, walk, chances):
+                earlier = {"track": before.track, "time_s": round(before.time_s, 2)}
+                yield (
+                    "alarm",
+                    {
+                        "alarm": "bag left",
+                        "identity": person.identity or before.identity,
+                        "seen_with_bag": earlier,
+                    },
+                )

@@ -1,0 +1,1 @@
+"""Pictures: plots that take a matplotlib axis, and self-contained pages."""

@@ -1,0 +1,73 @@
+"""Small synthetic inputs for the checks, made by the default recipe's stages."""
+
+from functools import cache
+
+import numpy as np
+
+from topogait.pipeline import Pipeline
+from topogait.synthetic.walker import Walker
+from topogait.values.complexes import Complex
+from topogait.values.signatures import Description, Person
+from topogait.values.trials import Record
+from topogait.values.walks import Mask, Volume, Walk
+
+
+@cache
+def pipeline() -> Pipeline:
+    """The default pipeline."""
+    return Pipeline()
+
+
+def masks(seed: int = 0, take: int = 0) -> list[Mask]:
+    """One walker crossing."""
+    frames = Walker.from_seed(seed).silhouettes(take, frames=64, height_px=64)
+    return [
+        Mask(number, number / 25, pixels, ready_made=True) for number, pixels in enumerate(frames)
+    ]
+
+
+def walk(seed: int = 0, take: int = 0) -> Walk:
+    """Their walk."""
+    return next(pipeline().recipe.tracker.track(masks(seed, take)))
+
+
+def volume(seed: int = 0, frames: int = 30) -> Volume:
+    """The start of it, aligned."""
+    return pipeline().volume(walk(seed)[:frames])
+
+
+def border(voxels: Volume) -> Complex:
+    """The border of the voxels as cubes."""
+    return pipeline().recipe.complex.build(voxels)
+
+
+def ring() -> Volume:
+    """A square ring in the (y, x) plane, whose border is a torus."""
+    voxels = np.ones((2, 6, 6), bool)
+    voxels[:, 2:4, 2:4] = False
+    return Volume(voxels)
+
+
+@cache
+def description(seed: int, take: int) -> Description:
+    """The signatures of one take of one walker."""
+    return pipeline().describe(walk(seed, take), variants=True)
+
+
+def people(count: int = 3) -> list[Person]:
+    """People with takes 0 and 1 enrolled."""
+    return [
+        Person(str(seed), [description(seed, take) for take in (0, 1)]) for seed in range(count)
+    ]
+
+
+def records() -> list[Record]:
+    """Sixty people with six walks each, and a label for each person."""
+    return [
+        Record(
+            f"{person}/{number}",
+            {"subject": str(person), "number": str(number), "label": "ab"[person % 2]},
+        )
+        for person in range(60)
+        for number in range(1, 7)
+    ]

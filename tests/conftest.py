@@ -1,0 +1,58 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import topogait
+from helpers import walk_array
+from topogait.synthetic.filming import Crossing, film
+from topogait.synthetic.walker import Walker
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+NAMES = ("ada", "bo", "cy")
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    return topogait.Pipeline()
+
+
+@pytest.fixture(scope="session")
+def enrolled(tmp_path_factory):
+    """A gallery of walkers 0 to 2, with takes 0 and 1. Tests must not change it."""
+    gallery = topogait.Gallery(tmp_path_factory.mktemp("enrolled") / "gallery.db")
+    for seed, name in enumerate(NAMES):
+        gallery.enroll(name, walk_array(seed, 0), walk_array(seed, 1, facing=-1))
+    return gallery
+
+
+@pytest.fixture
+def gallery(enrolled, tmp_path):
+    """A copy of `enrolled` that may be changed."""
+    return topogait.Gallery(shutil.copy(enrolled.path, tmp_path / "gallery.db"))
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    """A video of walker 0, who is ada."""
+    path = tmp_path_factory.mktemp("clips") / "ada.mp4"
+    film(path, [Crossing(Walker.from_seed(0))], take=2)
+    return path
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "TOPOGAIT_DATA" not in os.environ:
+        pytest.skip("set TOPOGAIT_DATA to run the tests on real data")
+    return Path(os.environ["TOPOGAIT_DATA"])

@@ -1,0 +1,187 @@
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from helpers import save_people, walk_array
+from topogait import Enrolment, Gallery, InputError, RecipeError, StoreError, UsageError
+from topogait.gallery import fitting
+from topogait.synthetic.filming import Crossing, film
+from topogait.synthetic.walker import Walker
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_members_are_named_and_strangers_are_not(enrolled):
+    answers = [enrolled.identify(walk_array(seed, 2))[0] for seed in range(8)]
+    assert [answer.identity for answer in answers] == ["ada", "bo", "cy", *[None] * 5]
+    for answer in answers:
+        scores = [candidate.score for candidate in answer.candidates]
+        assert len(scores) == 3
+        assert scores == sorted(scores, reverse=True)
+
+
+def test_a_gallery_of_one_walk_decides(tmp_path):
+    gallery = Gallery(tmp_path / "one.db")
+    gallery.enroll("ada", walk_array(0))
+    assert [gallery.identify(walk_array(seed, 2))[0].identity for seed in (0, 1)] == ["ada", None]
+
+
+def test_a_bag_does_not_hide_a_member(enrolled):
+    assert enrolled.identify(walk_array(1, 2, bag=True))[0].candidates[0].name == "bo"
+
+
+def test_verify_agrees_with_identify(enrolled):
+    assert [enrolled.verify(name, walk_array(0, 2))[0].accepted for name in ("ada", "bo")] == [
+        True,
+        False,
+    ]
+    with pytest.raises(UsageError, match="nobody named 'di'"):
+        enrolled.verify("di", walk_array(0, 2))
+
+
+def test_a_stricter_rate_names_fewer(enrolled):
+    def named(rate):
+        gallery = Gallery(enrolled.path, overrides={"decider.false_match_rate": rate})
+        return sum(
+            bool(gallery.identify(walk_array(seed, 2, bag=True))[0].identity) for seed in range(6)
+        )
+
+    assert named(1e-6) < named(0.5)
+
+
+def test_enrolling_a_walk_again_changes_nothing(gallery):
+    before = gallery.path.read_bytes()
+    (enrolment,) = gallery.enroll("ada", walk_array(0, 0).astype(np.uint8) * 255)
+    assert not enrolment.added
+    with pytest.raises(InputError, match="already filed under 'ada'"):
+        gallery.enroll("bo", walk_array(0, 0))
+    assert gallery.path.read_bytes() == before
+
+
+def test_a_folder_of_people_at_any_depth(tmp_path):
+    save_people(tmp_path / "people", people=2, takes=1)
+    (tmp_path / "people/p1/deeper").mkdir()
+    (tmp_path / "people/p1/w0.npz").rename(tmp_path / "people/p1/deeper/w0.npz")
+    (tmp_path / "people/empty").mkdir()
+    (tmp_path / "people/loose.mp4").touch()
+    outcomes = Gallery(tmp_path / "g.db").enroll_folder(tmp_path / "people")
+    assert [isinstance(outcome, Enrolment) for outcome in outcomes] == [False, False, True, True]
+    assert Gallery(tmp_path / "g.db").people() == {"p0": 1, "p1": 1}
+
+
+def test_two_people_at_once_are_never_filed_under_one_name(gallery, tmp_path):
+    film(
+        tmp_path / "two.mp4",
+        [Crossing(Walker.from_seed(4)), Crossing(Walker.from_seed(5), -1, 0.6)],
+        shape=(200, 560),
+    )
+    with pytest.raises(InputError, match="several people at once.*--walk"):
+        gallery.enroll("di", tmp_path / "two.mp4")
+    assert "di" not in gallery.people()
+    gallery.enroll("di", tmp_path / "two.mp4", walk=2)
+    assert [gallery.identify(walk_array(seed))[0].identity == "di" for seed in (4, 5)] == [
+        False,
+        True,
+    ]
+
+
+def test_rebuild_moves_to_another_recipe_and_back(gallery):
+    before = gallery.identify(walk_array(1, 2))
+    with pytest.raises(RecipeError, match="gallery rebuild"):
+        Gallery(gallery.path, "paper-barcode").identify(walk_array(1, 2))
+    gallery.rebuild("paper-barcode")
+    reopened = Gallery(gallery.path)
+    assert reopened.person("bo").vectors.shape == (2, 16 * 48)
+    assert reopened.identify(walk_array(1, 2))[0].candidates[0].name == "bo"
+    gallery.rebuild("default")
+    assert gallery.identify(walk_array(1, 2)) == before
+    with pytest.raises(StoreError, match="recipe has just changed"):
+        reopened.identify(walk_array(1, 2))
+
+
+def test_signatures_from_other_code_are_rebuilt_and_never_compared(gallery):
+    before = gallery.identify(walk_array(0, 2))
+    sql(gallery.path, "UPDATE meta SET value = 'older' WHERE key = 'described_by'")
+    sql(
+        gallery.path,
+        "UPDATE descriptions SET arrays = (SELECT arrays FROM descriptions WHERE walk = 6)",
+    )
+    assert Gallery(gallery.path).identify(walk_array(0, 2)) == before
+
+
+def test_a_damaged_cache_is_reported_and_rebuilt(gallery):
+    sql(gallery.path, "UPDATE fitted SET array = x'00'")
+    with pytest.raises(StoreError, match="damaged.*gallery rebuild"):
+        gallery.identify(walk_array(0, 2))
+    gallery.rebuild()
+    assert gallery.identify(walk_array(0, 2))[0].identity == "ada"
+
+
+def test_a_large_gallery_adds_people_without_refitting(gallery, monkeypatch):
+    monkeypatch.setattr(fitting, "_ALWAYS_REFIT_WALKS", 0)
+    fitted = sql(gallery.path, "SELECT * FROM fitted")
+    gallery.enroll("di", walk_array(3))
+    assert sql(gallery.path, "SELECT * FROM fitted") == fitted
+    assert gallery.identify(walk_array(3, 2))[0].identity == "di"
+    gallery.enroll("di", walk_array(3, 1))
+    assert sql(gallery.path, "SELECT * FROM fitted") != fitted
+
+
+def test_remove_leaves_no_trace(gallery, enrolled):
+    gallery.enroll("Removed Person", walk_array(3), walk_array(3, 1))
+    theirs = "SELECT silhouettes, arrays FROM walks JOIN descriptions ON walk = id WHERE label LIKE 'Rem%'"
+    blobs = [blob for row in sql(gallery.path, theirs) for blob in row]
+    assert gallery.remove("Removed Person") == 2
+    content = gallery.path.read_bytes()
+    assert b"Removed Person" not in content
+    assert not any(blob[-40:] in content for blob in blobs)
+    assert sql(gallery.path, "SELECT * FROM fitted") == sql(enrolled.path, "SELECT * FROM fitted")
+    assert list(gallery.path.parent.iterdir()) == [gallery.path]
+
+
+def test_removing_is_all_or_nothing_and_may_empty_the_gallery(gallery):
+    with pytest.raises(UsageError, match="'nobody'"):
+        gallery.remove("ada", "nobody")
+    assert gallery.remove("ada", "bo", "cy") == 6
+    with pytest.raises(StoreError, match="nobody is enrolled"):
+        gallery.identify(walk_array(0))
+
+
+def test_a_mistyped_path_creates_nothing(tmp_path):
+    with pytest.raises(StoreError, match="no such gallery"):
+        Gallery(tmp_path / "typo.db").identify(walk_array(0))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", ["text", "empty", "sqlite"])
+def test_another_file_is_left_untouched(tmp_path, kind):
+    path = tmp_path / "precious"
+    path.write_text("my notes" if kind == "text" else "")
+    if kind == "sqlite":
+        sql(path, "CREATE TABLE meta (key, value)")
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match="not a topogait gallery"):
+        Gallery(path).enroll("ada", walk_array(0))
+    assert path.read_bytes() == before
+
+
+def test_a_newer_format_is_refused(gallery):
+    sql(gallery.path, "PRAGMA user_version = 2")
+    with pytest.raises(StoreError, match="newer topogait"):
+        gallery.people()
+
+
+def test_a_gallery_is_private(enrolled):
+    assert enrolled.path.stat().st_mode & 0o777 == 0o600
+
+
+def test_names_are_one_however_their_accents_are_typed(gallery):
+    gallery.enroll("Zoe\u0308 ", walk_array(3))
+    assert gallery.verify("Zo\u00eb", walk_array(3, 2))[0].accepted
+    with pytest.raises(UsageError):
+        gallery.enroll("a\x1b[31m", walk_array(4))
