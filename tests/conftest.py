@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import topogait
-from helpers import walk_array
+from helpers import bag_examples, walk_array
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
 
@@ -49,6 +49,25 @@ def clip(tmp_path_factory):
     path = tmp_path_factory.mktemp("clips") / "ada.mp4"
     film(path, [Crossing(Walker.from_seed(0))], take=2)
     return path
+
+
+@pytest.fixture(scope="session")
+def filmed(tmp_path_factory):
+    """Like `enrolled`, from video."""
+    folder = tmp_path_factory.mktemp("filmed")
+    gallery = topogait.Gallery(folder / "gallery.db")
+    for seed, name in enumerate(NAMES):
+        for take, facing in enumerate((1, -1)):
+            film(folder / "walk.mp4", [Crossing(Walker.from_seed(seed), facing)], take)
+            gallery.enroll(name, folder / "walk.mp4")
+    return gallery
+
+
+@pytest.fixture(scope="session")
+def bag_model(tmp_path_factory):
+    model = topogait.Model(tmp_path_factory.mktemp("model") / "bag.db")
+    model.train(bag_examples())
+    return model
 
 
 @pytest.fixture(scope="session")

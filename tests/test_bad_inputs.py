@@ -128,7 +128,7 @@ def test_sizes_past_the_limits_are_refused_within_little_memory(enrolled, tmp_pa
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
     )
     assert done.returncode == 1
-    assert ["limit" in line for line in errors(done)] == [False, True, True, False, True]
+    assert ["past the limit" in line for line in errors(done)] == [False, True, True, False, True]
 
 
 def test_a_playlist_in_a_local_file_opens_no_connection(pipeline, tmp_path):

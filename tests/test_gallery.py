@@ -84,7 +84,7 @@ def test_two_people_at_once_are_never_filed_under_one_name(gallery, tmp_path):
         gallery.enroll("di", tmp_path / "two.mp4")
     assert "di" not in gallery.people()
     gallery.enroll("di", tmp_path / "two.mp4", walk=2)
-    assert [gallery.identify(walk_array(seed))[0].identity == "di" for seed in (4, 5)] == [
+    assert [answer.identity == "di" for answer in gallery.identify(tmp_path / "two.mp4")] == [
         False,
         True,
     ]

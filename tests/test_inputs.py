@@ -128,12 +128,12 @@ def test_a_video_of_masks_skips_the_segmenter(vector, tmp_path):
     assert cosine(vector(tmp_path / "masks: 1.mkv"), vector(MASKS)) > 0.995
 
 
-def test_a_folder_of_camera_frames_is_segmented(enrolled, clip, tmp_path):
+def test_a_folder_of_camera_frames_is_segmented(filmed, clip, tmp_path):
     with av.open(clip) as video:
         save_frames(
             tmp_path, (frame.to_ndarray(format="bgr24") for frame in video.decode()), "{}.jpg"
         )
-    assert [answer.identity for answer in enrolled.identify(tmp_path)] == ["ada"]
+    assert [answer.identity for answer in filmed.identify(tmp_path)] == ["ada"]
 
 
 @pytest.mark.parametrize("flip", [1, -1])

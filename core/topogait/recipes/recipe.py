@@ -84,7 +84,11 @@ class Recipe:
             layers = file_layers(recipe, registry)
         draft = reduce(Draft.updated, [*layers, *override_layers(overrides)], Draft())
         loaded = cls._from_draft(draft, registry)
-        list(loaded.variants())
+        try:
+            list(loaded.variants())
+        except RecipeError as error:
+            origin = next(iter(draft.sections["sweep"].options.values())).origin
+            raise RecipeError(f"{origin}: sweep: {error}") from None
         return loaded
 
     def variants(self) -> Iterator[tuple[str, "Recipe"]]:
@@ -94,7 +98,7 @@ class Recipe:
             yield "", self
             return
         if prod(map(len, sweep.values())) > MAX_VARIANTS:
-            raise RecipeError(f"sweep: has more than {MAX_VARIANTS} combinations")
+            raise RecipeError(f"has more than {MAX_VARIANTS} combinations")
         for values in product(*sweep.values()):
             changes = dict(zip(sweep, values, strict=True))
             label = " ".join(f"{key}={_inline(value)}" for key, value in changes.items())

@@ -13,7 +13,6 @@ from topogait.sources.video import DECODER_OPTIONS, upright
 from topogait.values.arrays import Array
 
 _KEPT_FORMATS = {"gray", "gray16be", "gray16le", "grayf32le", "bgr24", "bgra"}
-_OPTIONS = {**DECODER_OPTIONS, "err_detect": "explode"}
 _FORMATS = "png_pipe,jpeg_pipe,bmp_pipe,tiff_pipe,pgm_pipe,ppm_pipe,pbm_pipe,webp_pipe"
 
 
@@ -45,9 +44,13 @@ def read_images(paths: Sequence[str]) -> Iterator[Array]:
 def _decode(data: bytes, suffix: str, decoders: dict[str, av.VideoCodecContext]) -> Array:
     if suffix not in decoders:
         options = {"format_whitelist": _FORMATS}
-        with av.open(io.BytesIO(data), "r", container_options=options, options=_OPTIONS) as probe:
+        with av.open(
+            io.BytesIO(data), "r", container_options=options, options=DECODER_OPTIONS
+        ) as probe:
             decoders[suffix] = av.VideoCodecContext.create(probe.streams.video[0].name, "r")  # type: ignore[assignment]
-        decoders[suffix].options, decoders[suffix].thread_count = dict(_OPTIONS), 1
+        # Otherwise the rest of a JPEG that is cut off is quietly painted over.
+        strict = {"err_detect": "explode"} if decoders[suffix].name == "mjpeg" else {}
+        decoders[suffix].options, decoders[suffix].thread_count = DECODER_OPTIONS | strict, 1
     packet = av.Packet(data)
     packet.is_keyframe = True  # or the PNG decoder may add it to the picture before
     picture = converted = decoders[suffix].decode(packet)[0]

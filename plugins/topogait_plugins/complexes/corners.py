@@ -57,6 +57,7 @@ def _keep_whole_cubes(words: Ints) -> None:
         following = flat[i] & flat[i + width] & flat[i + plane] & flat[i + plane + width]
         # Rows end in a clear bit, so nothing carries over from the next row.
         flat[i - 1] = pillars & ((pillars >> _ONE) | (following << _LAST))
+    flat[end - 1] = 0
 
 
 @kernel

@@ -1,0 +1,33 @@
+import gudhi
+import numpy as np
+import persim
+import pytest
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+import topogait
+from helpers import walk_array
+
+
+def test_the_transformer_in_a_grid_search():
+    walks = [walk_array(seed, take, frames=30) for seed in range(3) for take in range(2)]
+    model = make_pipeline(topogait.SignatureTransformer(), KNeighborsClassifier(1))
+    grid = {
+        "signaturetransformer__overrides": [{"vectoriser.columns": 6}, {"vectoriser.columns": 18}]
+    }
+    search = GridSearchCV(clone(model), grid, cv=2, error_score="raise").fit(
+        walks, [0, 0, 1, 1, 2, 2]
+    )
+    assert search.best_score_ == 1
+    assert search.predict([walk_array(2, 5)]).tolist() == [2]
+
+
+@pytest.mark.filterwarnings("ignore:dgm. has points with non-finite")
+def test_barcodes_go_straight_into_gudhi_and_persim():
+    ours, theirs = (
+        topogait.diagrams(walk_array(0, take)[:20], [(0, 1, 0)])[0][0] for take in (0, 1)
+    )
+    assert gudhi.bottleneck_distance(ours, ours, 0) == persim.bottleneck(ours, ours) == 0
+    assert 0 < gudhi.bottleneck_distance(ours, theirs) <= np.inf
