@@ -80,7 +80,7 @@ def test_two_people_at_once_are_never_filed_under_one_name(gallery, tmp_path):
         [Crossing(Walker.from_seed(4)), Crossing(Walker.from_seed(5), -1, 0.6)],
         shape=(200, 560),
     )
-    with pytest.raises(InputError, match="several people at once.*--walk"):
+    with pytest.raises(InputError, match=r"several people at once.*--walk"):
         gallery.enroll("di", tmp_path / "two.mp4")
     assert "di" not in gallery.people()
     gallery.enroll("di", tmp_path / "two.mp4", walk=2)
@@ -116,7 +116,7 @@ def test_signatures_from_other_code_are_rebuilt_and_never_compared(gallery):
 
 def test_a_damaged_cache_is_reported_and_rebuilt(gallery):
     sql(gallery.path, "UPDATE fitted SET array = x'00'")
-    with pytest.raises(StoreError, match="damaged.*gallery rebuild"):
+    with pytest.raises(StoreError, match=r"damaged.*gallery rebuild"):
         gallery.identify(walk_array(0, 2))
     gallery.rebuild()
     assert gallery.identify(walk_array(0, 2))[0].identity == "ada"
@@ -134,7 +134,7 @@ def test_a_large_gallery_adds_people_without_refitting(gallery, monkeypatch):
 
 def test_remove_leaves_no_trace(gallery, enrolled):
     gallery.enroll("Removed Person", walk_array(3), walk_array(3, 1))
-    theirs = "SELECT silhouettes, arrays FROM walks JOIN descriptions ON walk = id WHERE label LIKE 'Rem%'"
+    theirs = "SELECT silhouettes, arrays FROM walks JOIN descriptions ON walk = id WHERE id > 6"
     blobs = [blob for row in sql(gallery.path, theirs) for blob in row]
     assert gallery.remove("Removed Person") == 2
     content = gallery.path.read_bytes()

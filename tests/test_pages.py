@@ -48,7 +48,7 @@ def test_the_inspection_page(visit, gallery, tmp_path):
     assert page.inner_text("#identity") == NAME
     assert page.locator("#nearest tr").count() == 5
 
-    solid = "() => context.getImageData(0, 0, 960, 520).data.filter((v, k) => k % 4 == 3 && v == 255).length"
+    solid = "context.getImageData(0, 0, 960, 520).data.filter((v) => v == 255).length"
     page.fill("#level", "200")
     early = page.evaluate(solid)
     page.fill("#level", "1000")

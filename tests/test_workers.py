@@ -95,7 +95,8 @@ def test_jobs_under_the_spawn_start_method(people, tmp_path):
 
 def test_a_worker_that_lacks_a_plugin_is_named(people, cluster, tmp_path, monkeypatch):
     (tmp_path / "only_here.py").write_text(
-        "import attrs\nfrom topogait_plugins.filtrations.planes import Planes\n@attrs.frozen\nclass Mine(Planes): pass"
+        "import attrs\nfrom topogait_plugins.filtrations.planes import Planes\n"
+        "@attrs.frozen\nclass Mine(Planes): pass"
     )
     monkeypatch.syspath_prepend(tmp_path)
     registry = Registry.installed().with_stage("filtration", "mine", __import__("only_here").Mine)

@@ -58,6 +58,7 @@ from .workers import Workers
 
 __version__: str
 __all__ = [
+    "NOMINAL_RATE_HZ",
     "Aligner",
     "Augmenter",
     "Barcodes",
@@ -87,7 +88,6 @@ __all__ = [
     "Mask",
     "Matcher",
     "Model",
-    "NOMINAL_RATE_HZ",
     "PersistenceBackend",
     "Person",
     "Pipeline",

@@ -9,6 +9,7 @@ from topogait.pipeline import Pipeline
 from topogait.results import Exported, Failure
 from topogait.sources.discovery import PathLike, Source, expand
 from topogait.sources.footage import source_name
+from topogait.values.arrays import Floats
 from topogait.values.signatures import Signature
 from topogait.workers import Workers
 
@@ -27,7 +28,7 @@ def save_signatures(
     pipeline, inputs = pipeline or Pipeline(), expand(sources)
     outcomes: list[Exported | Failure] = []
     walks: list[Exported] = []
-    rows = []
+    rows: list[Floats] = []
     for found, source in zip(pipeline.map(_signatures, inputs, workers), inputs, strict=True):
         if isinstance(found, Failure):
             outcomes.append(found)

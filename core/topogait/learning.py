@@ -1,6 +1,8 @@
 """Fits a classifier to labelled walks. Models and experiments both go through this."""
 
+import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,44 +13,71 @@ from topogait.recipes.recipe import Recipe
 from topogait.values.arrays import Array, Floats, Ints
 from topogait.values.signatures import Description
 
-_FOLDS = 5
+_FOLDS, _INNER_FOLDS = 5, 3
+_UNEVEN = 1.25
+
+
+@frozen(eq=False)
+class Examples:
+    """Walks, each with its class, numbered from 0 to `class_count` - 1, and its person."""
+
+    walks: Sequence[Description]
+    classes: Ints
+    people: Array
+    class_count: int
+
+    def __getitem__(self, chosen: Ints) -> Self:
+        walks = [self.walks[k] for k in chosen]
+        return type(self)(walks, self.classes[chosen], self.people[chosen], self.class_count)
+
+    def people_per_class(self) -> list[int]:
+        return [len(set(self.people[self.classes == k])) for k in range(self.class_count)]
 
 
 @frozen(eq=False)
 class Learner:
-    """A fitted classifier, whose classes are numbered from 0 to `class_count` - 1."""
+    """A fitted classifier, and the (classes,) offsets that are added to its scores."""
 
     estimator: Any
-    class_count: int
+    offsets: Floats
 
     @classmethod
-    def fit(
-        cls, recipe: Recipe, walks: Sequence[Description], classes: Ints, class_count: int
-    ) -> Self:
-        """Fit on every reading of the walks, so that facing does not matter where it is unknown."""
-        if len(set(classes.tolist())) < 2:
+    def fit(cls, recipe: Recipe, examples: Examples) -> Self:
+        """Fit so that each label is equally likely, however many walks it has."""
+        learner = cls._fit_plainly(recipe, examples)
+        counts = np.bincount(examples.classes)
+        if (
+            len(counts) != 2
+            or counts.max() < _UNEVEN * counts.min()
+            or min(examples.people_per_class()) < _FOLDS
+        ):
+            return learner
+        # With more numbers than walks every training walk is fitted, and class weights do little.
+        # So the border is moved to half way between the classes, as they score when held out.
+        scores = held_out_scores(partial(cls._fit_plainly, recipe), examples, _INNER_FOLDS)
+        middle = np.mean([scores[examples.classes == k].mean(axis=0) for k in (0, 1)], axis=0)
+        return cls(learner.estimator, -middle)
+
+    @classmethod
+    def _fit_plainly(cls, recipe: Recipe, examples: Examples) -> Self:
+        if len(set(examples.classes.tolist())) < 2:
             raise InputError("a classifier needs usable walks of at least two labels")
-        rows = np.concatenate([walk.readings for walk in walks])
-        targets = np.repeat(classes, [len(walk.readings) for walk in walks])
+        # On every reading, so that facing does not matter where it is unknown.
+        rows = np.concatenate([walk.readings for walk in examples.walks])
+        targets = np.repeat(examples.classes, [len(walk.readings) for walk in examples.walks])
         try:
-            return cls(recipe.classifier.estimator(recipe.seed).fit(rows, targets), class_count)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "n_components > n_samples")
+                estimator = recipe.classifier.estimator(recipe.seed).fit(rows, targets)
         except ValueError as error:
             raise RecipeError(f"the classifier cannot be fitted: {error}") from error
+        return cls(estimator, np.zeros(examples.class_count))
 
     def scores(self, walks: Sequence[Description]) -> Floats:
-        """The (walks, classes) scores. Higher is likelier."""
-        return mean_over_readings(self._score_rows, walks)
-
-    def linear_form(self) -> Floats | None:
-        """The (d + 1, classes) weights, with the offsets last, if the scores are linear."""
-        if not (
-            hasattr(self.estimator, "coef_")
-            and type(self.estimator).__module__.startswith("sklearn.linear_model")
-        ):
-            return None
-        weights = np.atleast_2d(self.estimator.coef_).T
-        offsets = np.broadcast_to(self.estimator.intercept_, weights.shape[1])
-        return _per_class(np.vstack([weights, offsets]))
+        """The (walks, classes) scores, averaged over each walk's readings. Higher is likelier."""
+        counts = np.array([len(walk.readings) for walk in walks])
+        scores = self._score_rows(np.concatenate([walk.readings for walk in walks]))
+        return np.add.reduceat(scores, np.cumsum(counts) - counts) / counts[:, None] + self.offsets  # type: ignore[no-any-return]
 
     def _score_rows(self, rows: Floats) -> Floats:
         try:
@@ -61,33 +90,23 @@ class Learner:
         except ValueError as error:
             raise RecipeError(f"the classifier cannot be used: {error}") from error
         # A class that training did not see comes last.
-        scores = np.repeat(found.min(axis=1, keepdims=True) - 1e-6, self.class_count, axis=1)
+        scores = np.repeat(found.min(axis=1, keepdims=True) - 1e-6, len(self.offsets), axis=1)
         scores[:, self.estimator.classes_] = found
         return scores
 
 
-def mean_over_readings(score: Callable[[Floats], Floats], walks: Sequence[Description]) -> Floats:
-    """Score every reading, and average those of each walk."""
-    counts = np.array([len(walk.readings) for walk in walks])
-    scores = score(np.concatenate([walk.readings for walk in walks]))
-    return np.add.reduceat(scores, np.cumsum(counts) - counts) / counts[:, None]  # type: ignore[no-any-return]
-
-
 def held_out_scores(
-    recipe: Recipe, walks: Sequence[Description], classes: Ints, people: Array
+    fit: Callable[[Examples], Learner], examples: Examples, folds: int = _FOLDS
 ) -> Floats:
     """Each walk's scores from a classifier that never saw its person."""
-    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+    from sklearn.model_selection import StratifiedGroupKFold
 
-    count, class_count = min(_FOLDS, len(set(people.tolist()))), classes.max() + 1
-    splitter = StratifiedGroupKFold if np.bincount(classes).min() >= count else GroupKFold
-    scores = np.zeros((len(walks), class_count))
-    for training, tested in splitter(count).split(classes, classes, people):
-        if len(tested) and len(set(classes[training].tolist())) > 1:
-            learner = Learner.fit(
-                recipe, [walks[k] for k in training], classes[training], class_count
-            )
-            scores[tested] = learner.scores([walks[k] for k in tested])
+    classes = examples.classes
+    splitter = StratifiedGroupKFold(min(folds, *examples.people_per_class()))
+    scores = np.zeros((len(classes), examples.class_count))
+    for training, tested in splitter.split(classes, classes, examples.people):
+        if len(tested):
+            scores[tested] = fit(examples[training]).scores(examples[tested].walks)
     return scores
 
 

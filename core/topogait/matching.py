@@ -12,7 +12,7 @@ from topogait.values.arrays import Array, Floats
 from topogait.values.signatures import Claim, Description, Person
 
 MAX_SAMPLE_ROWS = 2600
-"""A matcher is fitted on at most about this many signatures, so that the cost of a fit is bounded."""
+"""A matcher is fitted on at most about this many signatures, which bounds its cost."""
 
 
 def sample_of(names: Iterable[str], person: Callable[[str], Person]) -> list[Person]:
@@ -51,10 +51,10 @@ class Lineup:
         return cls(index, list(names), np.stack([index.template(person(name)) for name in names]))
 
     def scores(self, probes: Sequence[Description]) -> Floats:
-        """The (probes, people) scores, each probe facing the way that matches someone best."""
+        """The (probes, people) scores, each the better of a probe's readings."""
         scores = self.index.score(np.concatenate([p.readings for p in probes]), self.templates)
-        ends = np.cumsum([len(probe.readings) for probe in probes])
-        return np.stack([rows[rows.max(axis=1).argmax()] for rows in np.split(scores, ends[:-1])])
+        counts = [len(probe.readings) for probe in probes]
+        return np.maximum.reduceat(scores, np.cumsum(counts) - counts)
 
     def claim(self, probe: Description, scores: Floats, person: Person) -> Claim:
         """The proposal that `probe`, with its row of `scores`, is `person`."""

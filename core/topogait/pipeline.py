@@ -74,7 +74,7 @@ class Pipeline:
             raise InputError(f"no moving person in {frame_count} frames")
 
     def volume(self, walk: Walk) -> Volume:
-        """The chosen frames of a walk, aligned. Raises `InputError` if it is too short or broken."""
+        """The chosen frames of a walk, aligned. Raises `InputError` if short or broken."""
         return self.recipe.aligner.align(self.recipe.cycle.detect(walk))
 
     def topology(self, volume: Volume) -> tuple[Barcodes, Complex, Sequence[Sweep]]:

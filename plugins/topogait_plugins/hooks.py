@@ -10,7 +10,7 @@ from topogait_plugins.augmenters.coat import Coat
 from topogait_plugins.backends.gudhi import Gudhi
 from topogait_plugins.backends.incremental.backend import Incremental
 from topogait_plugins.backends.ripser import Ripser
-from topogait_plugins.classifiers.ridge import Ridge
+from topogait_plugins.classifiers.kernel_ridge import KernelRidge
 from topogait_plugins.classifiers.standardised_svm import StandardisedSvm
 from topogait_plugins.complexes.border import CubicalBorder, SimplicialBorder
 from topogait_plugins.cycles.strides import OneCycle, WholeCycles
@@ -72,7 +72,7 @@ def topogait_stages() -> dict[str, dict[str, type]]:
             "angle-sum": AngleSum,
         },
         "decider": {"calibrated": Calibrated, "threshold": Threshold},
-        "classifier": {"ridge": Ridge, "standardised-svm": StandardisedSvm},
+        "classifier": {"kernel-ridge": KernelRidge, "standardised-svm": StandardisedSvm},
         "protocol": {
             "fixed": Fixed,
             "all-splits": AllSplits,

@@ -19,7 +19,7 @@ def train(
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Train a classifier for gender, bag, action or any label, and print its cross-validated score."""
+    """Train a classifier for gender, bag, action or any label, and cross-validate it."""
     training = topogait.Model(path, recipe, settings or ()).train(labels, topogait.Workers(jobs))
     report(training.failures, None, as_json)
     if as_json:

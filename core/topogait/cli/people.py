@@ -122,7 +122,7 @@ def rebuild(
     settings: options.Settings = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Derive the signatures again from the stored silhouettes, with another recipe if one is given."""
+    """Derive the signatures again from the stored silhouettes, perhaps by another recipe."""
     people = topogait.Gallery(path)
     people.rebuild(recipe, settings or (), topogait.Workers(jobs))
     say(f"Rebuilt {counted(sum(people.people().values()), 'walk')} in {path}.")

@@ -112,7 +112,7 @@ def _missing(records: list[Record]) -> list[Record]:
 
 
 def _numbered(records: list[Record]) -> list[Record]:
-    """Sort, and count each person's walks from 1. Without subjects, each input is its own person."""
+    """Sort, and count each person's walks from 1. Without subjects, each input is a person."""
     named = [evolve(r, fields={"subject": r.path, **r.fields}) for r in records]
     if any(not record.path for record in named):
         named.sort(key=lambda record: [discovery.natural_order(v) for v in record.fields.values()])

@@ -7,7 +7,7 @@ from attrs import Factory, define, frozen
 
 from topogait.errors import RecipeError
 from topogait.experiments.cache import DescriptionCache
-from topogait.learning import Learner
+from topogait.learning import Examples, Learner
 from topogait.matching import Lineup
 from topogait.protocols import Matcher
 from topogait.recipes.recipe import Recipe
@@ -118,7 +118,10 @@ class Evaluation:
     ) -> tuple[Sequence[str], Callable[[Sequence[Description]], Floats]]:
         labels, classes = np.unique([record[label] for record in enrolled], return_inverse=True)
         walks = [self.cache.load(record) for record in enrolled]
-        return labels.tolist(), Learner.fit(self.recipe, walks, classes, len(labels)).scores
+        people = np.array([record["subject"] for record in enrolled])
+        return labels.tolist(), Learner.fit(
+            self.recipe, Examples(walks, classes, people, len(labels))
+        ).scores
 
     def _lineup(
         self, enrolled: list[Record], trial: Trial

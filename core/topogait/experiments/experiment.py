@@ -31,7 +31,7 @@ def run_experiment(
     workers: Workers | None = None,
     cache: PathLike | None = None,
 ) -> Results:
-    """Run every variant of a recipe, and write ``results.json``, ``results.csv`` and ``report.html``.
+    """Run a recipe, and write ``results.json``, ``results.csv`` and ``report.html``.
 
     Signatures are kept in `cache`, by default a folder of that name in `out`.
     """

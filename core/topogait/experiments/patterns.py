@@ -10,7 +10,7 @@ _MOST_TOKENS = 16
 
 
 def compile_pattern(pattern: str) -> re.Pattern[str]:
-    """The expression for an input's relative path. Deeper folders and a file extension may follow."""
+    """The expression for an input's relative path. Deeper folders may follow."""
     tokens, expression, seen = _TOKEN.split(pattern.strip("/")), "", set()
     if len(tokens) > 2 * _MOST_TOKENS:
         raise RecipeError(f"data.pattern has more than {_MOST_TOKENS} fields and wildcards")

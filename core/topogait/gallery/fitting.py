@@ -92,6 +92,8 @@ class Fitting:
     def _without_template(self) -> list[str]:
         query = """
             SELECT label FROM (SELECT label FROM walks EXCEPT SELECT label FROM templates) AS new
-            WHERE EXISTS (SELECT 1 FROM walks JOIN descriptions ON walk = id WHERE label = new.label)
+            WHERE EXISTS (
+                SELECT 1 FROM walks JOIN descriptions ON walk = id WHERE label = new.label
+            )
         """
         return [name for (name,) in self.connection.execute(query)]

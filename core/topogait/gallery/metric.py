@@ -24,7 +24,8 @@ def learn_metric(
     It matches across the views and outfits in which these people are seen.
     """
     pipeline = pipeline or Pipeline("trained")
-    matcher, named, failures = teachable(pipeline.recipe), intake.people_in(folder), []
+    matcher, named = teachable(pipeline.recipe), intake.people_in(folder)
+    failures: list[Failure] = []
 
     def people() -> Iterator[Person]:
         described = zip(

@@ -1,29 +1,24 @@
 """Training a classifier on labelled walks, and labelling new ones."""
 
-import logging
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
-from importlib.metadata import version
+from collections.abc import Iterable, Iterator
+from functools import partial
 
-import numpy as np
 from attrs import frozen
 
 from topogait.errors import InputError
 from topogait.files import replacing
-from topogait.gallery import intake
+from topogait.gallery import intake, model_fitting
 from topogait.gallery.database import get_meta
 from topogait.gallery.holder import Holder
 from topogait.gallery.store import Store, checked_label
-from topogait.learning import Learner, fit_sharpness, held_out_scores, mean_over_readings, softmax
 from topogait.pipeline import Pipeline
 from topogait.recipes.recipe import Recipe
 from topogait.results import Classification, Failure, or_raise
 from topogait.sources.discovery import PathLike, Source, expand
 from topogait.sources.footage import source_name
 from topogait.sources.tables import read_table
-from topogait.values.arrays import Array, Floats, Ints
-from topogait.values.signatures import Description, State
+from topogait.values.signatures import Description
 from topogait.workers import Workers
 
 Example = tuple[Source, str, str | None]
@@ -66,12 +61,12 @@ class Model(Holder):
 
     kind = "model"
     fitted_stage = "classifier"
-    _loaded: tuple[str, Callable[[Description], dict[str, float]]] | None = None
+    _loaded: tuple[str, model_fitting.Predictor] | None = None
 
     def train(
         self, examples: PathLike | Iterable[Example], workers: Workers | None = None
     ) -> Training:
-        """Make the model anew, from a CSV file of ``path``, ``label`` and ``subject`` or from tuples.
+        """Make the model anew, from tuples or a CSV file of path, label and subject.
 
         An older model at this path is replaced only when the new one is whole.
         """
@@ -98,7 +93,7 @@ class Model(Holder):
                     except InputError as error:
                         failures.append(Failure(source_name(source), str(error)))
                 try:
-                    accuracy = _fit(store, connection, recipe)
+                    accuracy = model_fitting.fit(store, connection, recipe)
                 except InputError as error:
                     unused = (
                         f"; {len(failures)} inputs could not be used, such as {failures[0]}"
@@ -143,26 +138,22 @@ class Model(Holder):
         label, probability = max(self.probabilities(probe).items(), key=lambda item: item[1])
         return label, round(probability, 4)
 
-    def _predictor(self) -> Callable[[Description], dict[str, float]]:
+    def _predictor(self) -> model_fitting.Predictor:
         with self._reading() as connection:
             revision = get_meta(connection, "revision")
             if self._loaded is None or self._loaded[0] != revision:
-                state = self._store.fitted(connection)
-                score = _scorer(state, self._store, connection, self.recipe)
-
-                def predict(probe: Description) -> dict[str, float]:
-                    (row,) = softmax(score([probe]) * state["sharpness"]).tolist()
-                    return dict(zip(state["labels"].tolist(), row, strict=True))
-
-                self._loaded = revision, predict
+                self._loaded = (
+                    revision,
+                    model_fitting.predictor(self._store, connection, self.recipe),
+                )
         return self._loaded[1]
 
     def _is_current(self, connection: sqlite3.Connection) -> bool:
-        fitted = get_meta(connection, "fitted_by") == _fingerprint(self.recipe)
+        fitted = get_meta(connection, "fitted_by") == model_fitting.fingerprint(self.recipe)
         return fitted and self._store.is_current(connection, self.recipe)
 
     def _fit(self, connection: sqlite3.Connection) -> None:
-        _fit(self._store, connection, self.recipe)
+        model_fitting.fit(self._store, connection, self.recipe)
 
 
 def _listed(examples: PathLike | Iterable[Example]) -> list[Example]:
@@ -185,66 +176,3 @@ def _listed(examples: PathLike | Iterable[Example]) -> list[Example]:
         if (first := spellings.setdefault(text.casefold(), text)) != text:
             raise InputError(f"{first!r} and {text!r} differ only in letter case; spell them alike")
     return listed
-
-
-def _examples(
-    store: Store, connection: sqlite3.Connection
-) -> tuple[list[Description], Array, Ints, Array]:
-    """The usable walks, the labels, and each walk's class and person."""
-    rows = connection.execute("SELECT id, label, subject FROM walks ORDER BY digest").fetchall()
-    walks: dict[int, Description] = {}
-    for label in {label for _, label, _ in rows}:
-        walks |= store.descriptions(connection, label)
-    rows = [row for row in rows if row[0] in walks]
-    labels, classes = np.unique([label for _, label, _ in rows], return_inverse=True)
-    return [walks[row[0]] for row in rows], labels, classes, np.array([row[2] for row in rows])
-
-
-def _fit(store: Store, connection: sqlite3.Connection, recipe: Recipe) -> float:
-    """Fit, calibrate and store the classifier, and return its balanced accuracy."""
-    walks, labels, classes, people = _examples(store, connection)
-    learner = Learner.fit(recipe, walks, classes, len(labels))
-    for number, label in enumerate(labels.tolist()):
-        if len(set(people[classes == number])) < 2:
-            raise InputError(
-                f"the label {label!r} needs walks of at least two people, to be tested fairly"
-            )
-    scores = held_out_scores(recipe, walks, classes, people)
-    state = {"labels": labels, "sharpness": np.array(fit_sharpness(scores, classes))}
-    if (weights := learner.linear_form()) is not None:
-        state["weights"] = weights
-    else:
-        import skops.io
-
-        saved = skops.io.dumps(learner.estimator)
-        if not skops.io.get_untrusted_types(data=saved):
-            state["skops"] = np.frombuffer(saved, np.uint8)
-    store.set_fitted(connection, state, _fingerprint(recipe))
-    right = scores.argmax(axis=1) == classes
-    return float(np.mean(np.bincount(classes, right) / np.bincount(classes)))
-
-
-def _scorer(
-    state: State, store: Store, connection: sqlite3.Connection, recipe: Recipe
-) -> Callable[[list[Description]], Floats]:
-    if "weights" in state:  # scikit-learn need not be imported
-        return partial(
-            mean_over_readings, lambda rows: rows @ state["weights"][:-1] + state["weights"][-1]
-        )
-    if "skops" in state:
-        import skops.io
-
-        with store.decoding():
-            return Learner(skops.io.loads(state["skops"].tobytes()), len(state["labels"])).scores
-    logging.getLogger(__name__).debug("skops does not vouch for this classifier; fitting it again")
-    walks, labels, classes, _ = _examples(store, connection)
-    return Learner.fit(recipe, walks, classes, len(labels)).scores
-
-
-def _fingerprint(recipe: Recipe) -> str:
-    return f"{recipe.fingerprint(['classifier'])} {_sklearn_version()}"
-
-
-@cache
-def _sklearn_version() -> str:
-    return version("scikit-learn")

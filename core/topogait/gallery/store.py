@@ -1,4 +1,4 @@
-"""Labelled walks, their recipe, and the cache of their descriptions, as galleries and models share."""
+"""Labelled walks, their recipe, and the cache of their descriptions."""
 
 import json
 import logging

@@ -30,7 +30,7 @@ def inspect_walk(
     gallery: Gallery | None = None,
     walk: int | None = None,
 ) -> None:
-    """Write one self-contained HTML page about an input's longest walk, or the `walk` counted from 1.
+    """Write a self-contained page about an input's longest walk, or the `walk` counted from 1.
 
     With a `gallery` it uses that gallery's recipe, and shows the nearest people.
     """

@@ -1,8 +1,9 @@
-"""Builds an attrs object from recipe options, strictly, with errors that say what would be right."""
+"""Builds an attrs object from recipe options, strictly, with errors that say what is right."""
 
 import math
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
@@ -133,6 +134,10 @@ def _mapping(value: Any, annotation: Any) -> Any:
     return {_text(key): _converter.structure(item, kind) for key, item in value.items()}
 
 
+def _is_generic(origin: Any, annotation: Any) -> bool:
+    return get_origin(annotation) is origin
+
+
 # cattrs by itself turns 2.7 into 2, "false" into True and a list into text.
 _converter = cattrs.BaseConverter(detailed_validation=False)
 _converter.register_structure_hook(str, _text)
@@ -140,6 +145,5 @@ _converter.register_structure_hook(float, _number)
 _converter.register_structure_hook(int, lambda value, _: int(_text(value)))
 _converter.register_structure_hook(bool, _truth)
 _converter.register_structure_hook(Path, lambda value, _: Path(_text(value)))
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _choice)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) in (tuple, list), _sequence)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) is dict, _mapping)
+for _origin, _hook in ((Literal, _choice), (tuple, _sequence), (list, _sequence), (dict, _mapping)):
+    _converter.register_structure_hook_func(partial(_is_generic, _origin), _hook)

@@ -74,7 +74,7 @@ class Recipe:
         if isinstance(recipe, Recipe):
             if not overrides and registry is None:
                 return recipe
-            recipe, registry = recipe.document, registry or recipe.registry
+            registry, recipe = registry or recipe.registry, recipe.document
         registry = registry or Registry.installed()
         if isinstance(recipe, Mapping):
             own = {key: value for key, value in recipe.items() if key != "extends"}
@@ -92,7 +92,7 @@ class Recipe:
         return loaded
 
     def variants(self) -> Iterator[tuple[str, "Recipe"]]:
-        """Each combination of the ``sweep`` with its label, or just this recipe if there is none."""
+        """Each combination of the ``sweep`` with its label, or else just this recipe."""
         sweep = self.document.get("sweep")
         if not sweep:
             yield "", self

@@ -1,8 +1,9 @@
-"""Decodes a folder of pictures with FFmpeg's codecs, which are quick, quiet and take a size limit."""
+"""Decodes a folder of pictures with FFmpeg's codecs, which are quick and take a size limit."""
 
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 import av
 import numpy as np
@@ -47,7 +48,9 @@ def _decode(data: bytes, suffix: str, decoders: dict[str, av.VideoCodecContext])
         with av.open(
             io.BytesIO(data), "r", container_options=options, options=DECODER_OPTIONS
         ) as probe:
-            decoders[suffix] = av.VideoCodecContext.create(probe.streams.video[0].name, "r")  # type: ignore[assignment]
+            decoders[suffix] = cast(
+                av.VideoCodecContext, av.CodecContext.create(str(probe.streams.video[0].name), "r")
+            )
         # Otherwise the rest of a JPEG that is cut off is quietly painted over.
         strict = {"err_detect": "explode"} if decoders[suffix].name == "mjpeg" else {}
         decoders[suffix].options, decoders[suffix].thread_count = DECODER_OPTIONS | strict, 1

@@ -107,7 +107,7 @@ class LiveFeed:
             self._source, container_options=_NETWORK_ONLY, timeout=_PATIENCE_S
         ) as container:
             # A file on a web server has a length: it can wait, and it ends.
-            self._is_recording = bool(container.duration) and container.size > 0
+            self._is_recording = bool(container.duration) and (container.size or 0) > 0
             yield from decode(container)
 
     def _put(self, item: Frame | Exception | None, *, wait: bool) -> None:

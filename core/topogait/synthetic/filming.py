@@ -85,6 +85,8 @@ def film(
 
 def _wall(shape: tuple[int, int]) -> Array:
     random = np.random.default_rng(0)
-    bricks = random.uniform(-18, 18, (12, 20, 1)) + np.array([165, 180, 190])
+    bricks: Array = random.uniform(-18, 18, (12, 20, 1)) + np.array([165, 180, 190])
     bricks[9:] -= 35  # the floor
-    return cv2.resize(bricks.astype(np.uint8), shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return np.asarray(
+        cv2.resize(bricks.astype(np.uint8), shape[::-1], interpolation=cv2.INTER_NEAREST)
+    )

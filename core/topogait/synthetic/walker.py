@@ -117,4 +117,4 @@ class Walker:
 
 def _step(start: Floats, angle: float, length: float) -> Floats:
     """Go `length` from `start`, at an angle forward of straight down."""
-    return start + length * np.array([np.sin(angle), np.cos(angle)])
+    return start + length * np.array([np.sin(angle), np.cos(angle)])  # type: ignore[no-any-return]

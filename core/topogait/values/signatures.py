@@ -73,14 +73,13 @@ class Description:
 
 
 def block_cosines(ours: Floats, theirs: Floats, block_sizes: Array) -> Floats:
-    """The (ours, theirs, blocks) cosines. An empty block agrees only with another empty one."""
+    """The (ours, theirs, blocks) cosines. An empty block is at a right angle to every other."""
     cuts, cosines = np.cumsum(block_sizes)[:-1], []
     for one, other in zip(
         *(np.split(rows.astype(float), cuts, 1) for rows in (ours, theirs)), strict=True
     ):
         lengths = np.outer(np.linalg.norm(one, axis=1), np.linalg.norm(other, axis=1))
-        both_empty = np.outer(~one.any(axis=1), ~other.any(axis=1))
-        cosines.append(one @ other.T / lengths.clip(min=1e-300) + both_empty)
+        cosines.append(one @ other.T / lengths.clip(min=1e-300))
     return np.stack(cosines, axis=-1).clip(-1, 1)
 
 

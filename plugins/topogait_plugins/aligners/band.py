@@ -17,8 +17,8 @@ def check_band(_: Any, option: Any, band: Band) -> None:
 
 def cut_band(voxels: Bools, band: Band) -> Bools:
     """Keep that part of the rows between the top of the head and the soles."""
-    rows = np.flatnonzero(voxels.any(axis=(0, 2))) if band != (0, 1) else ()
-    if not len(rows):
+    if band == (0, 1) or not voxels.any():
         return voxels
+    rows = np.flatnonzero(voxels.any(axis=(0, 2)))
     start, stop = (rows[0] + round(share * (rows[-1] + 1 - rows[0])) for share in band)
     return np.ascontiguousarray(voxels[:, start:stop])

@@ -3,24 +3,33 @@
 import numpy as np
 
 from topogait import Walk
-from topogait.values.arrays import Bools
 
 _CLEAR_DRIFT_HEIGHTS = 0.6
-_CLEAR_SLIDE = 0.03
+_LIKELY_SLIDE, _CLEAR_SLIDE = 0.025, 0.06
+_SOLES = 0.05  # as a share of the height
 
 
-def drift_sign(walk: Walk) -> int:
-    """1 if they clearly cross the image to the right, -1 to the left, and else 0."""
+def facing(walk: Walk) -> tuple[bool, bool]:
+    """Whether they seem to face right, and whether that is certain."""
     centres = walk.boxes[:, 0] + walk.boxes[:, 2] / 2
     edge = max(1, len(walk) // 10)
     drift = np.median(centres[-edge:]) - np.median(centres[:edge])
-    return int(np.sign(drift)) if abs(drift) > _CLEAR_DRIFT_HEIGHTS * walk.boxes[:, 3].max() else 0
+    if abs(drift) > _CLEAR_DRIFT_HEIGHTS * walk.boxes[:, 3].max():
+        return bool(drift > 0), True
+    slide = _leftward_slide(walk)
+    return slide > _LIKELY_SLIDE, abs(slide) > _CLEAR_SLIDE
 
 
-def slides_left(voxels: Bools) -> bool:
-    """Whether a centred walker seems to face right: the foot on the ground slides backward."""
-    soles = voxels[:, -max(1, voxels.shape[1] // 20) :].sum(axis=1, dtype=np.float32)
+def _leftward_slide(walk: Walk) -> float:
+    """From -1 to 1. In centred frames, the foot that is on the ground slides backward."""
+    heights = walk.boxes[:, 3]
+    rows = heights[:, None] - np.arange(1, max(1, round(_SOLES * heights.min())) + 1)
+    soles = np.zeros((len(walk), np.ptp(walk.boxes[:, 0]) + walk.masks.shape[2]), np.float32)
+    frames = np.arange(len(walk))[:, None]
+    columns = (walk.boxes[:, :1] - walk.boxes[:, 0].min()) + np.arange(walk.masks.shape[2])
+    soles[frames, columns] = walk.masks[frames, rows].sum(axis=1)
     now, then = soles[:-1], soles[1:]
-    rightward = sum(float(np.vdot(now[:, :-k], then[:, k:])) for k in (1, 2, 3))
-    leftward = sum(float(np.vdot(now[:, k:], then[:, :-k])) for k in (1, 2, 3))
-    return leftward - rightward > _CLEAR_SLIDE * (leftward + rightward)
+    shifts = range(1, max(1, round(_SOLES * heights.max())) + 1)
+    rightward = sum(float(np.vdot(now[:, :-k], then[:, k:])) for k in shifts)
+    leftward = sum(float(np.vdot(now[:, k:], then[:, :-k])) for k in shifts)
+    return (leftward - rightward) / max(leftward + rightward, 1)

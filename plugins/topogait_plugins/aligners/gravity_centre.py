@@ -6,7 +6,7 @@ from attrs.validators import ge, le, optional
 
 from topogait import Volume, Walk
 from topogait_plugins.aligners.band import Band, check_band, cut_band
-from topogait_plugins.aligners.facing import drift_sign, slides_left
+from topogait_plugins.aligners.facing import facing
 from topogait_plugins.aligners.resampling import redraw
 
 
@@ -34,11 +34,10 @@ class GravityCentre:
         )
         scale = float(np.median(walk.boxes[:, 3])) / self.height if self.height else 1.0
         if scale == 1:
-            centres = centres.round()  # a shift by whole pixels changes no outline
+            centres = np.ceil(centres)  # a shift by whole pixels changes no outline
         reach = np.maximum(centres, walk.boxes[:, :1:-1] - centres).max(axis=0)
         rows, columns = 2 * np.ceil(reach / scale).astype(int)
         voxels = redraw(walk, centres, np.full(len(walk), scale), (rows, columns)) > 127
         volume = Volume(cut_band(voxels, self.band))
-        drift = drift_sign(walk)
-        faces_right = drift > 0 or (not drift and slides_left(cut_band(voxels, (0.5, 1))))
+        faces_right, _ = facing(walk)
         return volume.mirrored() if faces_right else volume

@@ -7,7 +7,7 @@ from attrs.validators import ge, le
 from topogait import InputError, Volume, Walk
 from topogait.values.arrays import Bools, Floats
 from topogait_plugins.aligners.band import Band, check_band, cut_band
-from topogait_plugins.aligners.facing import drift_sign, slides_left
+from topogait_plugins.aligners.facing import facing
 from topogait_plugins.aligners.resampling import at_nominal_rate, redraw
 
 _THINNEST_BODY = 0.04  # as a share of the square; a person fills 0.15 to 0.3
@@ -37,9 +37,9 @@ class NormalisedHeight:
                 "the silhouettes are too broken to judge: too little of a body is left"
             )
         voxels = at_nominal_rate(_without_pinholes(voxels), walk)
-        drift = drift_sign(walk)
-        volume = Volume(cut_band(voxels, self.band), may_be_mirrored=not drift)
-        return volume.mirrored() if drift > 0 or (not drift and slides_left(voxels)) else volume
+        faces_right, certain = facing(walk)
+        volume = Volume(cut_band(voxels, self.band), may_be_mirrored=not certain)
+        return volume.mirrored() if faces_right else volume
 
 
 def median_columns(masks: Bools) -> Floats:

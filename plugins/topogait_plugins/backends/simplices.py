@@ -28,7 +28,7 @@ class Simplices:
 
 
 def simplices(cells: Cells) -> Simplices:
-    """Triangulate `cells`. A diagonal would not do: it may enter before its square's last corner."""
+    """Triangulate `cells`. A diagonal will not do: it may enter before its square's last corner."""
     edges, faces = cells.edges.astype(int), cells.faces.astype(int)
     if faces.shape[1] == 3:
         return Simplices(edges, faces, np.empty((0, 4), int))

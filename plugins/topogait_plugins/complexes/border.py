@@ -51,7 +51,7 @@ class SimplicialBorder(CubicalBorder):
 
 @cache
 def _cells_below() -> tuple[Bools, Bools]:
-    """By code and axis: is there an edge along it, and a square across it, that ends here?"""
+    """By code and axis, whether an edge along it, and a square across it, ends here."""
     squares = square_table()
     edges = np.zeros((256, 3), bool)
     for axis, bit in enumerate(AXIS_BITS):

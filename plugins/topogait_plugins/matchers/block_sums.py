@@ -63,4 +63,4 @@ class _BlockIndex:
 
     def score(self, probes: Floats, templates: Array) -> Floats:
         cosines = block_cosines(probes, templates, self.state["sizes"])
-        return (-np.arccos(cosines) if self.sums_angles else cosines) @ self.state["weights"]  # type: ignore[no-any-return]
+        return (-np.arccos(cosines) if self.sums_angles else cosines) @ self.state["weights"]

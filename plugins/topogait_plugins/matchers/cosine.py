@@ -38,4 +38,4 @@ class _CosineIndex:
         return unit_rows(person.examples.mean(axis=0) * self.state["scales"])
 
     def score(self, probes: Floats, templates: Array) -> Floats:
-        return unit_rows(probes * self.state["scales"]) @ templates.T  # type: ignore[no-any-return]
+        return unit_rows(probes * self.state["scales"]) @ templates.T

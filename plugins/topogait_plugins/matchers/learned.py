@@ -110,7 +110,7 @@ class _Taught:
         return unit_rows(self._embedded(person.examples).mean(axis=0))
 
     def score(self, probes: Floats, templates: Array) -> Floats:
-        return self._embedded(probes) @ templates.T  # type: ignore[no-any-return]
+        return self._embedded(probes) @ templates.T
 
     def _embedded(self, rows: Floats) -> Floats:
         state, reduced, likenesses = self.state, [], []

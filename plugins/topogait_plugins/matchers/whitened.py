@@ -46,7 +46,7 @@ class Whitened:
 
 
 def nuisance_basis(spread: Floats, shrinkage: float, rank: int) -> Floats:
-    """Rows N such that ``I - N.T @ N`` is the shrunk inverse covariance of `spread`, up to scale."""
+    """Rows N so that ``I - N.T @ N`` is the shrunk inverse covariance of `spread`, up to scale."""
     from scipy.linalg import eigh  # unlike numpy's, it stays in single precision
 
     variances, mixes = eigh(spread @ spread.T, driver="evd")
@@ -71,7 +71,7 @@ class _WhitenedIndex:
         """The mean, whitened twice so that probes need not be: a float32 step, then int8 levels."""
         mean, nuisance = self._centred(person.examples.mean(axis=0)), self.state["nuisance"]
         twice = mean - (nuisance @ mean) @ nuisance
-        twice /= np.sqrt(max(twice @ mean, 1e-30))
+        twice /= np.sqrt(max(float(twice @ mean), 1e-30))
         step = np.array([np.abs(twice).max() / 127 or 1], "<f4")
         return np.concatenate([step.view(np.int8), np.rint(twice / step).astype(np.int8)])
 
@@ -87,4 +87,4 @@ class _WhitenedIndex:
         return (np.concatenate(products) * steps / lengths).T.clip(-1, 1)  # type: ignore[no-any-return]
 
     def _centred(self, rows: Floats) -> Floats:
-        return rows * self.state["scales"] - self.state["centre"]  # type: ignore[no-any-return]
+        return rows * self.state["scales"] - self.state["centre"]

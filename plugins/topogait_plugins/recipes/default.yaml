@@ -11,4 +11,4 @@ vectoriser: located
 augmenters: [coat, bag]
 matcher: whitened
 decider: calibrated
-classifier: ridge
+classifier: kernel-ridge

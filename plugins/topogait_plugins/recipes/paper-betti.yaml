@@ -3,8 +3,9 @@ cycle: one-cycle
 # A CASIA-B walker at a quarter size is about 35 pixels tall.
 aligner: {use: gravity-centre, height: 35}
 complex: simplicial-border
-filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], unit_square: true}
-vectoriser: {use: betti-cuts, cuts: 30, oblique_cuts: 60}
+filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2]}
+# The paper does not say how its unit cube is laid around the walker; a square matches its results.
+vectoriser: {use: betti-cuts, cuts: 30, oblique_cuts: 60, box: square}
 augmenters: []
 matcher: angle-sum
 classifier: standardised-svm

@@ -32,7 +32,7 @@ class Backdrop:
         self._tolerance = (
             tolerance if edges.ndim == 2 else cv2.cvtColor(tolerance, cv2.COLOR_BGR2GRAY)
         )
-        self._posed = (np.zeros(5), self.picture, self._tolerance)
+        self._posed: tuple[Floats, Array, Array] = (np.zeros(5), self.picture, self._tolerance)
 
     def mask(self, frame: Frame, pose: Floats) -> Mask:
         """What differs from the backdrop in a frame that was taken in `pose`."""
@@ -49,7 +49,7 @@ class Backdrop:
             self._tolerance.shape[::-1],
         )
         picture = cv2.warpAffine(self.picture, transform, size, borderMode=cv2.BORDER_REPLICATE)
-        # Little is known of what has come into view at the rim, so only a strong change counts there.
+        # Little is known of what has come into view at the rim, so only a strong change counts.
         tolerance = cv2.warpAffine(
             self._tolerance, transform, size, None, cv2.INTER_NEAREST, borderValue=(45,)
         )

@@ -81,7 +81,7 @@ def _keep_bodies(
     for row in range(ratios.shape[0]):
         y = min(max(top + row - 2, 0), image.shape[0] - 1)
         for column in range(ratios.shape[1]):
-            x = np.uint32(min(max(left + column - 2, 0), image.shape[1] - 1))
+            x = min(max(left + column - 2, 0), image.shape[1] - 1)
             now = 30 + np.int32(image[y, x, 0]) + image[y, x, middle] + image[y, x, last]
             usual = (
                 30

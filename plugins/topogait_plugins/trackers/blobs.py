@@ -60,7 +60,7 @@ class Blobs:
 
     @classmethod
     def of(cls, mask: Mask) -> Self:
-        runs, boxes = _label(np.require(mask.pixels, bool, "CW"))
+        runs, boxes = _label(np.require(mask.pixels, bool, ["C", "W"]))
         rows = sorted(boxes.tolist(), key=lambda row: -row[4])[:_MOST_PIECES]
         least = max(3, _SPECK_SHARE * rows[0][4]) if rows else 0
         pieces = [Piece._make((*row[:5], (row[5],))) for row in rows if row[4] >= least]

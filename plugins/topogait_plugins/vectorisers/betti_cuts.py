@@ -4,6 +4,7 @@ Lamar-León, García-Reyes and González-Díaz, "Human gait recognition using to
 """
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 import numpy as np
 from attrs import field, frozen
@@ -16,7 +17,7 @@ from topogait_plugins.vectorisers.blocks import block_by_block
 
 @frozen
 class BettiCuts:
-    """Count components and tunnels behind even cuts, from the bounding box to the gravity centre.
+    """Count components and tunnels behind even cuts, from a box to the gravity centre.
 
     Parameters
     ----------
@@ -24,21 +25,31 @@ class BettiCuts:
         For a sweep along one axis.
     oblique_cuts
         For any other sweep.
+    box
+        Where the cuts start: at the complex's bounding box, or at a square about its centre that
+        is as wide as it is tall. The square keeps the walker's width in the signature.
     """
 
     cuts: int = field(default=30, validator=[ge(1), le(10_000)])
     oblique_cuts: int = field(default=60, validator=[ge(1), le(10_000)])
+    box: Literal["bounds", "square"] = "bounds"
 
     def vectorise(
         self, barcodes: Barcodes, complex_: Complex, sweeps: Sequence[Sweep]
     ) -> Signature:
         vertices = complex_.cells.vertices
         centre = vertices.mean(axis=0) if len(vertices) else np.zeros(3)
+        low, high = complex_.bounds
+        if self.box == "square":
+            reach = (high - low)[[0, 1, 1]] / 2
+            low, high = centre - reach, centre + reach
 
         def for_sweep(sweep: Sweep) -> Callable[[Floats], Floats]:
             along_axis = sweep.direction is not None and np.count_nonzero(sweep.direction) == 1
             count = self.cuts if along_axis else self.oblique_cuts
-            levels = np.linspace(*_entry_and_centre(sweep, complex_, centre), count + 1)[1:]
+            levels = np.linspace(*_entry_and_centre(sweep, vertices, centre, low, high), count + 1)[
+                1:
+            ]
             return lambda bars: ((bars[:, :1] <= levels) & (levels < bars[:, 1:])).sum(
                 axis=0, dtype=float
             )
@@ -46,12 +57,14 @@ class BettiCuts:
         return block_by_block(barcodes, sweeps, for_sweep)
 
 
-def _entry_and_centre(sweep: Sweep, complex_: Complex, centre: Floats) -> tuple[float, float]:
+def _entry_and_centre(
+    sweep: Sweep, vertices: Floats, centre: Floats, low: Floats, high: Floats
+) -> tuple[float, float]:
     """The values where the line through the centre enters the box, and at the centre."""
     if sweep.direction is None:
-        values = sweep.at(complex_.cells.vertices)
+        values = sweep.at(vertices)
         return (values.min(), values.mean()) if len(values) else (0, 0)
-    direction, (low, high) = np.array(sweep.direction, float), complex_.bounds
+    direction = np.array(sweep.direction, float)
     # The line is normal to the planes once the box is a unit cube.
     heading = direction * (high - low).clip(min=1) ** 2
     moving = heading != 0

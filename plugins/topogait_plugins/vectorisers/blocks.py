@@ -12,7 +12,7 @@ def block_by_block(
     for_sweep: Callable[[Sweep], Callable[[Floats], Floats]],
 ) -> Signature:
     """Make a signature from `for_sweep`, which gives the function from intervals to numbers."""
-    blocks = {}
+    blocks: dict[str, Floats] = {}
     for sweep, diagrams in zip(sweeps, barcodes.diagrams(), strict=True):
         summarise = for_sweep(sweep)
         blocks |= {f"{sweep.name} H{p}": summarise(bars) for p, bars in enumerate(diagrams)}

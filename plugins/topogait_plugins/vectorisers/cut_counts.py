@@ -59,7 +59,7 @@ class CutCounts:
         _count_at_top(ranking.ranks, cells.faces, entering)
         entered = entering.cumsum()
         positions = np.arange(self.cuts + 1) * (entered[-1] - 1) // self.cuts
-        return values[np.searchsorted(entered, positions, side="right")]
+        return values[np.searchsorted(entered, positions, side="right")]  # type: ignore[no-any-return]
 
     def _counts(self, levels: Floats, bars: Floats) -> Floats:
         births, deaths, starts, ends = bars[:, :1], bars[:, 1:], levels[:-1], levels[1:]
@@ -73,7 +73,7 @@ class CutCounts:
 def _count_at_top(ranks: Ints, cells: Ints, counts: Ints) -> None:
     """Count each cell, of two to four vertices, at the highest rank among them."""
     last = np.uint32(cells.shape[1] - 1)
-    third = np.uint32(min(2, last))
+    third = np.uint32(min(2, cells.shape[1] - 1))
     for cell in range(len(cells)):
         first_two = max(ranks[cells[cell, 0]], ranks[cells[cell, 1]])
         counts[max(first_two, ranks[cells[cell, third]], ranks[cells[cell, last]])] += 1

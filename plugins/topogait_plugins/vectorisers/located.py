@@ -19,7 +19,7 @@ _BLUR_Y, _BLUR_X = 0.5, 0.6  # in map cells
 
 @frozen
 class Located:
-    """Map where on the body bars are born, for each sweep and dimension, in bands from head to foot.
+    """Map where on the body bars are born, for each sweep and dimension, in bands.
 
     Parameters
     ----------

@@ -17,8 +17,8 @@ _CRITICAL = np.uint32(2**31)  # marks a flow that has ended; the other bits say 
 def faces_by_edge(face_edges: Ints, edge_count: int) -> tuple[Ints, Ints]:
     """Edge e lies on the faces ``cofaces[starts[e]:starts[e + 1]]``."""
     starts = np.zeros(edge_count + 1, np.uint32)
-    for edge in face_edges.reshape(-1):
-        starts[edge] += 1
+    for listed in face_edges.reshape(-1):
+        starts[listed] += 1
     for edge in range(edge_count):
         starts[edge + 1] += starts[edge]
     cofaces = np.empty(face_edges.size, np.uint32)

@@ -106,7 +106,7 @@ def _join_faces(
         ages[face] = np.int64(face_ranks[face]) << 31 | face
     ages[zero] = ENDLESS << 31 | zero
     substitute_at = np.zeros(zero + 1, np.uint32)
-    substitutes = np.empty(1024, np.uint32)  # each is a length followed by that many faces
+    substitutes: Ints = np.empty(1024, np.uint32)  # each is a length followed by that many faces
     stored = 1
     terms, slots = np.empty(zero + 1, np.uint32), np.zeros(zero + 1, np.uint32)
     killers = np.empty(len(cycle_edges), np.uint32)
