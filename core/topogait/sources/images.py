@@ -48,9 +48,8 @@ def _decode(data: bytes, suffix: str, decoders: dict[str, av.VideoCodecContext])
         with av.open(
             io.BytesIO(data), "r", container_options=options, options=DECODER_OPTIONS
         ) as probe:
-            decoders[suffix] = cast(
-                av.VideoCodecContext, av.CodecContext.create(str(probe.streams.video[0].name), "r")
-            )
+            codec = str(probe.streams.video[0].name)
+        decoders[suffix] = cast(av.VideoCodecContext, av.CodecContext.create(codec, "r"))
         # Otherwise the rest of a JPEG that is cut off is quietly painted over.
         strict = {"err_detect": "explode"} if decoders[suffix].name == "mjpeg" else {}
         decoders[suffix].options, decoders[suffix].thread_count = DECODER_OPTIONS | strict, 1

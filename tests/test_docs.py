@@ -1,0 +1,70 @@
+"""The manual's examples run, and its generated page and links are right."""
+
+import importlib.util
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, run, save_walk
+
+from topogait import Recipe
+
+PAGES = sorted((ROOT / "docs").glob("*.md"))
+EXAMPLES = re.compile(r"(?:`(\w+\.yaml)`[^`]*?)?```(sh|python|yaml)\n(.*?)```", re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    assert run("demo", "--out", folder).returncode == 0
+    rows = [
+        f"{save_walk(folder / f'{seed}{label}.npz', seed, bag=label == 'bag').name},{label},{seed}"
+        for seed in range(10, 13)
+        for label in ("bag", "none")
+    ]
+    (folder / "labels.csv").write_text("\n".join(["path,label,subject", *rows]))
+    return folder
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if EXAMPLES.search(p.read_text())], ids=lambda p: p.name
+)
+def test_examples_run(page, demo, tmp_path):
+    folder, script = shutil.copytree(demo, tmp_path / "demo"), ""
+    for name, language, text in EXAMPLES.findall(page.read_text()):
+        if language == "yaml":
+            (folder / (name or "example.yaml")).write_text(text)
+            Recipe.load(folder / (name or "example.yaml"))
+        elif language == "python":
+            script += text
+        else:
+            for line in text.splitlines():
+                done = run(*shlex.split(line)[1:], cwd=folder)
+                assert done.returncode == 0, (line, done.stderr)
+    subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
+
+
+def test_the_reference_is_current():
+    spec = importlib.util.spec_from_file_location("generate", ROOT / "docs/generate.py")
+    spec.loader.exec_module(generate := importlib.util.module_from_spec(spec))
+    assert (ROOT / "docs/reference.md").read_text() == generate.reference(), "run docs/generate.py"
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, *ROOT.glob("*.md"), ROOT / "benchmarks/README.md"], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = re.findall(r"^python3 .*pytest$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert command in (ROOT / ".ci/run").read_text().splitlines()
