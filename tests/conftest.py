@@ -10,6 +10,9 @@ from helpers import bag_examples, walk_array
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
 
+# Tests already run side by side, and threads that fight for cores slow them all.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -21,7 +21,7 @@ def test_the_transformer_in_a_grid_search():
         walks, [0, 0, 1, 1, 2, 2]
     )
     assert search.best_score_ == 1
-    assert search.predict([walk_array(2, 5)]).tolist() == [2]
+    assert search.predict([walk_array(2, 5, frames=30)]).tolist() == [2]
 
 
 @pytest.mark.filterwarnings("ignore:dgm. has points with non-finite")

@@ -114,6 +114,13 @@ def test_signatures_from_other_code_are_rebuilt_and_never_compared(gallery):
     assert Gallery(gallery.path).identify(walk_array(0, 2)) == before
 
 
+def test_a_current_gallery_is_only_read(enrolled):
+    before = enrolled.path.read_bytes()
+    for gallery in (enrolled, Gallery(enrolled.path), enrolled):
+        gallery.identify(walk_array(0, 2))
+    assert enrolled.path.read_bytes() == before
+
+
 def test_a_damaged_cache_is_reported_and_rebuilt(gallery):
     sql(gallery.path, "UPDATE fitted SET array = x'00'")
     with pytest.raises(StoreError, match=r"damaged.*gallery rebuild"):

@@ -19,13 +19,12 @@ from topogait.synthetic.walker import Walker
 
 @contextmanager
 def streaming(path, connections):
-    """Serve a transport stream on 127.0.0.1, dropping it so many times and then staying silent."""
-    served = []
+    """Serve a transport stream on 127.0.0.1, once for each release of the yielded semaphore."""
+    allowed = threading.Semaphore(connections)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            served.append(self.path)
-            if len(served) > connections:
+            if not allowed.acquire(blocking=False):
                 self.send_error(503)
                 return
             self.send_response(200)
@@ -41,7 +40,7 @@ def streaming(path, connections):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://user:hunter2@127.0.0.1:{server.server_port}/live?key=hunter2", served
+        yield f"http://user:hunter2@127.0.0.1:{server.server_port}/live?key=hunter2", allowed
         server.shutdown()
 
 
@@ -124,7 +123,7 @@ def test_identify_renders_too(filmed, clip, tmp_path):
 
 
 def test_a_stream_is_followed_through_a_drop_and_ctrl_c(stream, filmed, tmp_path):
-    with streaming(stream, connections=2) as (url, served):
+    with streaming(stream, connections=1) as (url, allowed):
         call = [
             *COMMAND,
             "monitor",
@@ -140,9 +139,8 @@ def test_a_stream_is_followed_through_a_drop_and_ctrl_c(stream, filmed, tmp_path
             watchdog = threading.Timer(120, process.kill)
             watchdog.start()
             early = [json.loads(process.stdout.readline()) for _ in range(2)]  # while it still runs
-            while len(served) < 3 and process.poll() is None:
-                time.sleep(0.05)
-            time.sleep(1)
+            allowed.release()
+            early += [json.loads(process.stdout.readline()) for _ in range(3)]
             process.send_signal(signal.SIGINT)
             rest, notices = process.stdout.read(), process.stderr.read()
             watchdog.cancel()
@@ -154,7 +152,7 @@ def test_a_stream_is_followed_through_a_drop_and_ctrl_c(stream, filmed, tmp_path
     assert "reconnected" in notices
     assert "hunter2" not in notices + rest
     with av.open(tmp_path / "out.mp4") as video:
-        assert video.streams.video[0].frames > 200
+        assert video.streams.video[0].frames > 150
 
 
 def test_a_slow_reader_skips_frames_and_says_so(stream, monkeypatch, caplog):

@@ -36,7 +36,7 @@ def test_betti_cuts_run_from_each_side_to_the_centre():
     found = blocks(BettiCuts(4), complex_, Planes(("Pyt",)).sweeps(complex_))
     assert found["Pyt+ H0"] == [2, 2, 2, 2]
     assert found["Pyt- H0"] == [1, 1, 1, 1]
-    assert found["Pyt- H1"] == [1, 1, 1, 1]
+    assert found["Pyt- H1"] == [0, 1, 1, 1]  # the first cut comes before the prongs part
 
 
 def test_the_unit_square_tilts_the_oblique_planes():

@@ -85,15 +85,20 @@ def _matching(pattern: str, root: Path) -> tuple[list[Record], list[str]]:
             strays.append(path)
     folders = [entry.path for entry in discovery.entries(root) if entry.is_dir()]
     # One folder that holds everything is an archive's wrapping, and not a person or a class.
-    if len(folders) == 1 and len({tuple(record.fields.values())[:1] for record in records}) <= 1:
+    if len(folders) == 1 and _variety(records) <= 1:
         with suppress(InputError):
             inner = _matching(pattern, Path(folders[0]))
-            if len(inner[0]) >= len(records):
+            if _variety(inner[0]) > _variety(records):
                 return inner
     if not records or records[0].path == str(root):
         example = f", such as {strays[0]}" if strays and strays[0] != str(root) else ""
         raise InputError(f"{root}: no input fits the pattern {pattern}{example}")
     return records, strays
+
+
+def _variety(records: list[Record]) -> int:
+    """How many values the pattern's first field takes."""
+    return len({tuple(record.fields.values())[:1] for record in records})
 
 
 def _missing(records: list[Record]) -> list[Record]:

@@ -30,6 +30,8 @@ class Renderer:
         self._captions[track] = text
 
     def add(self, scene: Scene) -> None:
+        if self._waiting and self._waiting[-1][0] == scene.mask.time_s:
+            return  # the closing scene repeats the last mask
         silhouettes = {sighting.track: sighting.silhouette for sighting in scene.sightings}
         self._waiting.append(
             (scene.mask.time_s, scene.mask.pixels.shape, silhouettes, list(scene.ended))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from hashlib import file_digest, sha256
@@ -108,7 +109,9 @@ class Recipe:
         """A digest of some keys' options, of the files that they name, and of their code."""
         for key in (keys := list(keys)):
             if key not in self._fingerprints:
-                self._fingerprints[key] = json.dumps(getattr(self, key), default=_content)
+                text = json.dumps(getattr(self, key), default=_content)
+                # A default of 1 comes back from a stored recipe as 1.0.
+                self._fingerprints[key] = re.sub(r"(?<=\d)\.0\b", "", text)
         return sha256(repr([self._fingerprints[key] for key in keys]).encode()).hexdigest()
 
     def to_yaml(self) -> str:

@@ -65,7 +65,7 @@ def check_gives_a_fresh_classifier(classifier: Classifier) -> None:
     estimator = classifier.estimator(0)
     expect(estimator is not classifier.estimator(0), "must return a new estimator every time")
     classes = np.arange(40) % 2
-    rows = np.random.default_rng(0).random((40, 5)) + 3 * classes[:, None]
+    rows = np.random.default_rng(0).random((40, 5)) + 3 * np.eye(5)[classes]
     expect(
         (estimator.fit(rows, classes).predict(rows) == classes).all(),
         "must separate two far clusters",

@@ -4,8 +4,8 @@ cycle: one-cycle
 aligner: {use: gravity-centre, height: 35}
 complex: simplicial-border
 filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2]}
-# The paper does not say how its unit cube is laid around the walker; a square matches its results.
-vectoriser: {use: betti-cuts, cuts: 30, oblique_cuts: 60, box: square}
+# The paper does not say how its unit cube is laid around the walker. We take a square of their height.
+vectoriser: {use: betti-cuts, cuts: 30, oblique_cuts: 60, side: 35}
 augmenters: []
 matcher: angle-sum
 classifier: standardised-svm

@@ -4,11 +4,10 @@ Lamar-León, García-Reyes and González-Díaz, "Human gait recognition using to
 """
 
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 import numpy as np
 from attrs import field, frozen
-from attrs.validators import ge, le
+from attrs.validators import ge, gt, le, optional
 
 from topogait import Barcodes, Complex, Signature, Sweep
 from topogait.values.arrays import Floats
@@ -25,14 +24,14 @@ class BettiCuts:
         For a sweep along one axis.
     oblique_cuts
         For any other sweep.
-    box
-        Where the cuts start: at the complex's bounding box, or at a square about its centre that
-        is as wide as it is tall. The square keeps the walker's width in the signature.
+    side
+        The box is a square of this many voxels about the centre, which keeps the walker's size in
+        the signature. By default it is the complex's bounding box.
     """
 
     cuts: int = field(default=30, validator=[ge(1), le(10_000)])
     oblique_cuts: int = field(default=60, validator=[ge(1), le(10_000)])
-    box: Literal["bounds", "square"] = "bounds"
+    side: float | None = field(default=None, validator=optional(gt(0)))
 
     def vectorise(
         self, barcodes: Barcodes, complex_: Complex, sweeps: Sequence[Sweep]
@@ -40,8 +39,8 @@ class BettiCuts:
         vertices = complex_.cells.vertices
         centre = vertices.mean(axis=0) if len(vertices) else np.zeros(3)
         low, high = complex_.bounds
-        if self.box == "square":
-            reach = (high - low)[[0, 1, 1]] / 2
+        if self.side:
+            reach = np.array([high[0] - low[0], self.side, self.side]) / 2
             low, high = centre - reach, centre + reach
 
         def for_sweep(sweep: Sweep) -> Callable[[Floats], Floats]:
