@@ -78,7 +78,7 @@ def weizmann(data):
 
 
 def pets(data):
-    """A walk follows one person if nine in ten of its boxes overlap that person's by half."""
+    """A walk follows one person if nine in ten of its boxes best overlap that person's."""
     truth = defaultdict(dict)
     with (data / "video/pets2009/s2l1-first-400.csv").open() as file:
         for row in csv.DictReader(file):
@@ -86,17 +86,23 @@ def pets(data):
                 float(row[k]) for k in ("x", "y", "width", "height")
             ]
     walks = usable_walks(data / "video/pets2009/s2l1-first-400.mp4")
-    single, covered = 0, set()
-    for walk in walks:
-        matches = []
-        for number, box in zip(walk.numbers, walk.boxes, strict=True):
-            overlap, person = max((_overlap(box, true), who) for who, true in truth[number].items())
-            matches += [(person, number)] if overlap >= 0.5 else []
-        counts = Counter(person for person, _ in matches)
-        single += max(counts.values(), default=0) >= 0.9 * len(walk)
-        covered.update(matches)
-    yield "PETS 2009: walks that follow a single person", share(single, len(walks))
-    yield "PETS 2009: true boxes covered", share(len(covered), sum(map(len, truth.values())))
+    for least in (0.3, 0.5):
+        single, covered = 0, set()
+        for walk in walks:
+            matches = []
+            for number, box in zip(walk.numbers, walk.boxes, strict=True):
+                overlap, person = max(
+                    (_overlap(box, true), who) for who, true in truth[number].items()
+                )
+                matches += [(person, number)] if overlap >= least else []
+            counts = Counter(person for person, _ in matches)
+            single += max(counts.values(), default=0) >= 0.9 * len(walk)
+            covered.update(matches)
+        yield f"PETS 2009, IoU {least}: walks that follow one person", share(single, len(walks))
+        yield (
+            f"PETS 2009, IoU {least}: true boxes covered",
+            share(len(covered), sum(map(len, truth.values()))),
+        )
 
 
 def _overlap(one, other):

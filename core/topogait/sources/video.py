@@ -1,5 +1,6 @@
 """Decodes video with PyAV: upright, with real timestamps, and no larger than is useful."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -84,7 +85,7 @@ def decode(container: InputContainer) -> Iterator[Frame]:
 
 def shrink_factor(height: int, width: int) -> int:
     """The least whole factor that brings a frame down to the working size."""
-    return int(np.ceil(np.sqrt(height * width / WORKING_PIXELS)))
+    return math.ceil(math.sqrt(height * width / WORKING_PIXELS))
 
 
 def upright(image: Array, picture: av.VideoFrame) -> Array:

@@ -1,5 +1,7 @@
 """Redraws silhouettes at another size, place or frame rate."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,7 @@ from topogait import NOMINAL_RATE_HZ, Walk
 from topogait.values.arrays import Array, Bools, Floats
 
 _LONGEST_BRIDGE_S = 0.2
+_NEAR_ENOUGH = 0.05  # of the time between two frames
 
 
 def redraw(walk: Walk, anchors: Floats, scales: Floats, shape: tuple[int, int]) -> Array:
@@ -43,10 +46,15 @@ def at_nominal_rate(voxels: Bools, walk: Walk) -> Bools:
     times_s = np.concatenate([[0], np.cumsum(steps_s)])
     wanted_s = np.arange(0, times_s[-1] + 1e-6, 1 / NOMINAL_RATE_HZ)
     positions = np.interp(wanted_s, times_s, np.arange(len(voxels)))
-    before = np.minimum(positions.astype(int), len(voxels) - 2)
-    share = (positions - before).astype(np.float32)[:, None, None]
-    depths = np.stack([_depth(frame) - _depth(~frame) for frame in voxels])
-    return (1 - share) * depths[before] + share * depths[before + 1] > 0  # type: ignore[no-any-return]
+    resampled = voxels[np.rint(positions).astype(int)]
+    signed_depth = cache(lambda t: _depth(voxels[t]) - _depth(~voxels[t]))
+    for row, position in enumerate(positions.tolist()):
+        before, share = int(position), position % 1
+        if _NEAR_ENOUGH < share < 1 - _NEAR_ENOUGH:
+            resampled[row] = (1 - share) * signed_depth(before) + share * signed_depth(
+                before + 1
+            ) > 0
+    return resampled
 
 
 def _depth(region: Bools) -> Array:

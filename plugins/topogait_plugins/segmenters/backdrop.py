@@ -9,9 +9,9 @@ from topogait import Frame, Mask
 from topogait.jit import kernel
 from topogait.values.arrays import Array, Floats
 from topogait_plugins.segmenters.foreground import foreground
-from topogait_plugins.segmenters.steadying import Steadier
+from topogait_plugins.segmenters.steadying import THUMBNAIL_SIDE, Steadier
 
-_REDRAW_SHIFT_PX, _REDRAW_GAIN = 0.3, 0.012
+_REDRAW_SHIFT_PX, _REDRAW_GAIN = 0.4, 0.012
 _EDGE_TOLERANCE = 0.3  # of the contrast of the background's own edges
 
 
@@ -32,28 +32,35 @@ class Backdrop:
         self._tolerance = (
             tolerance if edges.ndim == 2 else cv2.cvtColor(tolerance, cv2.COLOR_BGR2GRAY)
         )
-        self._posed: tuple[Floats, Array, Array] = (np.zeros(5), self.picture, self._tolerance)
+        self._pose = np.zeros(5)
+        self._shifted = self._lit = self.picture
+        self._shifted_tolerance = self._tolerance
 
     def mask(self, frame: Frame, pose: Floats) -> Mask:
         """What differs from the backdrop in a frame that was taken in `pose`."""
-        change = np.abs(pose - self._posed[0]).tolist()
-        shift_px = sum(change[:4]) * max(frame.image.shape) / 160
-        if shift_px > _REDRAW_SHIFT_PX or change[4] > _REDRAW_GAIN:
-            self._posed = (pose, *self._in_pose(pose))
-        pixels = foreground(frame.image, *self._posed[1:])
+        *moves, brightening = np.abs(pose - self._pose).tolist()
+        moved = sum(moves) * max(frame.image.shape) / THUMBNAIL_SIDE > _REDRAW_SHIFT_PX
+        if moved:
+            self._shift(pose)
+        if moved or brightening > _REDRAW_GAIN:
+            self._pose[4] = pose[4]
+            self._lit = cv2.convertScaleAbs(self._shifted, alpha=1 + pose[4])
+        pixels = foreground(frame.image, self._lit, self._shifted_tolerance)
         return Mask(frame.number, frame.time_s, pixels, frame.pixel_size)
 
-    def _in_pose(self, pose: Floats) -> tuple[Array, Array]:
+    def _shift(self, pose: Floats) -> None:
+        self._pose[:4] = pose[:4]
         transform, size = (
             self.steadier.transform(pose, self.picture.shape),
             self._tolerance.shape[::-1],
         )
-        picture = cv2.warpAffine(self.picture, transform, size, borderMode=cv2.BORDER_REPLICATE)
+        self._shifted = cv2.warpAffine(
+            self.picture, transform, size, borderMode=cv2.BORDER_REPLICATE
+        )
         # Little is known of what has come into view at the rim, so only a strong change counts.
-        tolerance = cv2.warpAffine(
+        self._shifted_tolerance = cv2.warpAffine(
             self._tolerance, transform, size, None, cv2.INTER_NEAREST, borderValue=(45,)
         )
-        return cv2.convertScaleAbs(picture, alpha=1 + pose[4]), tolerance
 
 
 def in_reference_pose(image: Array, pose: Floats, steadier: Steadier) -> Array:

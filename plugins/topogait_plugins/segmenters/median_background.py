@@ -41,34 +41,27 @@ class MedianBackground:
     def segment(self, frames: Iterable[Frame]) -> Iterator[Mask]:
         rest = _prepared(frames)
         held: list[Frame] = []
-        motion, was_still, was_moving = None, False, False
+        motion, was_moving, moving_count, frame_count = "", False, 0, 0
         while held := self._topped_up(held, rest):
             take = _Take(held)
+            held.clear()
             if take.motion:
-                if was_still and not was_moving:
+                if not was_moving and frame_count:
+                    start_s = take.opening[0].time_s
                     _log.warning(
                         "The camera %s at %.0f s; nobody is followed until it rests.",
                         take.motion,
-                        held[0].time_s,
+                        start_s,
                     )
-                motion, was_moving = motion or take.motion, True
-                blank = np.zeros(held[0].image.shape[:2], bool)
-                yield from (Mask(f.number, f.time_s, blank, f.pixel_size) for f in take.opening)
-                held = take.leftover
-                continue
-            # The last moments of a clip are too few to show that a moving camera has come to rest.
-            if take.duration_s >= _SHORTEST_TAKE_S or not motion:
-                if motion and not was_still:
-                    _log.warning(
-                        "The camera %s until %.0f s; nobody is followed before that.",
-                        motion,
-                        held[0].time_s,
-                    )
-                was_still, was_moving = True, False
-            held.clear()
-            yield from take.masks(rest)
+                motion, moving_count = motion or take.motion, moving_count + len(take.opening)
+            elif was_moving and take.duration_s >= self.warm_up_s - 1:
+                _log.warning("The camera came to rest at %.0f s.", take.opening[0].time_s)
+            was_moving = bool(take.motion)
+            for mask in take.blanks() if take.motion else take.masks(rest):
+                frame_count += 1
+                yield mask
             held = take.leftover
-        if motion and not was_still:
+        if moving_count > frame_count / 2:
             raise InputError(f"the camera {motion}; film from a fixed place, or give masks")
 
     def _topped_up(self, held: list[Frame], rest: Iterator[Frame]) -> list[Frame]:
@@ -89,7 +82,7 @@ def _prepared(frames: Iterable[Frame]) -> Iterator[Frame]:
                 sample.ndim == 3 and np.ptp(sample, axis=2).max() <= 3 and sample.max() > 32
             )
         image = cv2.extractChannel(frame.image, 1) if colourless else frame.image
-        image = cv2.GaussianBlur(image, (3, 3), 0.6)
+        image = cv2.GaussianBlur(image, (3, 3), 0)
         yield Frame(frame.number, frame.time_s, image, frame.pixel_size)
 
 
@@ -121,6 +114,13 @@ class _Take:
         self.duration_s = self.opening[-1].time_s - held[0].time_s
         if self.leftover and self.duration_s < _SHORTEST_TAKE_S:  # too fast to follow, and no cut
             self.motion = self.motion or "pans"
+
+    def blanks(self) -> Iterator[Mask]:
+        """Empty masks for the opening."""
+        nobody = np.zeros(self.opening[0].image.shape[:2], bool)
+        return (
+            Mask(frame.number, frame.time_s, nobody, frame.pixel_size) for frame in self.opening
+        )
 
     def masks(self, rest: Iterator[Frame]) -> Iterator[Mask]:
         """The masks of the opening, then of `rest` until the view changes."""

@@ -6,7 +6,7 @@ import numpy as np
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Array, Bools, Floats
 
-_THUMBNAIL_SIDE = 160
+THUMBNAIL_SIDE = 160
 _CELL = 6  # one landmark for each square of this side
 _MARGIN = 3
 _LEAST_STEEPNESS = 3.0  # squared, in grey levels a pixel
@@ -17,7 +17,7 @@ _FEW_LANDMARKS = 50  # so few may all be hidden by one walker
 def thumbnail(image: Array) -> Array:
     """A small, smooth, grey copy, about 160 pixels long."""
     grey = image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-    while max(grey.shape) > 1.5 * _THUMBNAIL_SIDE:
+    while max(grey.shape) > 1.5 * THUMBNAIL_SIDE:
         rows, columns = grey.shape[0] // 2, grey.shape[1] // 2
         grey = cv2.resize(grey[: 2 * rows, : 2 * columns], (columns, rows))
     return cv2.GaussianBlur(grey, (5, 5), 0)

@@ -81,13 +81,15 @@ def _label(pixels: Bools) -> tuple[Ints, Ints]:
     flat = pixels.reshape(-1).view(np.uint8)
     words = flat[: len(flat) // 8 * 8].view(np.uint64)
     most = 1
-    for word in words:
-        most += 5 * (word != 0)
+    for k in range(len(words)):
+        most += 5 * (words[k] != 0)
     runs = np.empty((most + 8 + len(pixels), 4), np.int32)
     count = above = at = 0
     while at < len(flat):
         if at & 7 == 0:
             word = at >> 3
+            while word + 8 <= len(words) and _are_empty(words, word):
+                word += 8
             while word < len(words) and words[word] == 0:
                 word += 1
             at = word << 3
@@ -124,6 +126,14 @@ def _label(pixels: Bools) -> tuple[Ints, Ints]:
         box[4] += stop - start
         runs[run, 3] = box[5]
     return runs[:count], boxes[:blob_count]
+
+
+@inner_kernel
+def _are_empty(words: Ints, start: int) -> bool:
+    bits = np.uint64(0)
+    for k in range(8):
+        bits |= words[np.uint64(start + k)]
+    return not bits
 
 
 @inner_kernel

@@ -45,8 +45,16 @@ def _belongs(piece: Piece, body: Piece) -> bool:
         # Two people side by side or one behind the other, unless together they are no thicker.
         width = max(piece.right, body.right) - min(piece.left, body.left)
         return gap_x < -0.4 * min(piece.width, body.width) and gap_y < 0.22 * height < 1.3 * width
-    if piece.area < 0.12 * body.area:  # a head, hand or foot lies close; a fluttering tape may not
-        return gap_x < 0.05 * height and gap_y < 0.045 * height and piece.width < 0.35 * height
+    if piece.area < 0.12 * body.area:
+        return _is_extremity(piece, body, gap_x / height, gap_y / height)
     if gap_x < 0:
         return gap_y < 0.22 * height
     return gap_x < 0.08 * height and gap_y < 0.05 * height and piece.area < 0.35 * body.area
+
+
+def _is_extremity(piece: Piece, body: Piece, gap_x: float, gap_y: float) -> bool:
+    """Whether a small piece is a head, hand or foot, and not a reflection or a fluttering tape."""
+    if piece.top < body.top - 0.03 * body.height:
+        centred = abs(piece.centre[0] - body.centre[0]) < 0.1 * body.height
+        return centred and gap_y < 0.045 and piece.area > 0.04 * body.area
+    return gap_x < 0.03 and gap_y < 0.015 and piece.width < 0.35 * body.height

@@ -25,14 +25,17 @@ def walk_of(silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool)
         return None
     boxes, times_s = walk.boxes[frames], walk.times_s[frames]
     heights = boxes[:, 3].astype(float)
-    usual = _running_median(heights, max(2, round((0.4 if trusted else 1) / walk.frame_period_s)))
+    usual = _running_median(heights, max(2, round((0.4 if trusted else 2) / walk.frame_period_s)))
     centres = boxes[:, :2] + boxes[:, 2:] / 2
     travel = np.hypot(*np.ptp(centres, axis=0)) / usual.max()
     comes_closer = usual.max() > 1.2 * usual.min() > 3 * MIN_HEIGHT_PX
     if not (trusted or in_place or travel > 0.6 or comes_closer):
         return None
     kept = np.abs(heights - usual) <= 0.12 * usual
-    if travel > 1:
+    if not trusted:  # too broad or too slight for their height: joined to something, or half hidden
+        bulk = walk.masks.reshape(len(walk), -1).sum(axis=1)[frames] / heights**2
+        kept &= np.abs(np.log(bulk / np.median(bulk))) < 0.3
+    if travel > 1 or not (trusted or in_place or comes_closer):
         kept &= _under_way(times_s, centres, usual)
     if kept.sum() < _FEWEST_FRAMES or np.median(heights) < MIN_HEIGHT_PX:
         return None
