@@ -18,6 +18,8 @@ from topogait.workers import Workers
 
 Span: TypeAlias = tuple[int, int]
 
+_GLIMPSE_S = 0.3  # anything seen for less is a stray limb, and not a second person
+
 
 def probes(
     pipeline: Pipeline, sources: Iterable[Source], workers: Workers | None
@@ -43,7 +45,8 @@ def walks_to_store(
     headings: dict[Span, str] = {}
 
     def packed(walk: Walk) -> PackedWalk:
-        seen.append(walk.span)
+        if walk.duration_s > _GLIMPSE_S:
+            seen.append(walk.span)
         stored = PackedWalk.of(pipeline, walk, kind)
         headings[walk.span] = f"from x={walk.boxes[0, 0]} to x={walk.boxes[-1, 0]}"
         return stored

@@ -15,6 +15,7 @@ _NOISE_MULTIPLE = 3.2
 _LEAST_CHANGE = 12
 _DARKEST_SHADE, _BRIGHTEST_GLARE = 0.36, 1.1
 _FAINTEST_EDGE, _SHARP_EDGE = 0.08, 0.18  # changes in the ratio to the background, over two pixels
+_FRINGE = 0.4  # the share of an edge's contrast at which a body begins
 _FEET = 0.16  # the share of a body's height in which even sharp shadows are looked for
 
 _STREAK, _MEND = np.ones((3, 1), np.uint8), np.ones((5, 3), np.uint8)
@@ -107,6 +108,8 @@ def _keep_bodies(
                 continue
             column = x - left + 2
             ratio = ratios[row, column]
+            if _is_fringe(ratios, row, column):
+                continue
             if _DARKEST_SHADE < ratio < _BRIGHTEST_GLARE and _keeps_colour(
                 image, background, y, x, ratio
             ):
@@ -139,5 +142,17 @@ def _is_inside_an_edge(ratios: Array, row: int, column: int) -> bool:
         strongest = max(abs(1 - one), abs(1 - other))
         sharp = min(max(0.55 * strongest, _FAINTEST_EDGE), _SHARP_EDGE)
         if abs(one - other) > sharp and contrast > 0.42 * strongest:
+            return True
+    return False
+
+
+@inner_kernel
+def _is_fringe(ratios: Array, row: int, column: int) -> bool:
+    """Whether this is the faint outer part of a strong edge, which would make a body too thick."""
+    contrast = abs(1 - ratios[row, column])
+    for down, across in ((0, 2), (2, 0)):
+        one = abs(1 - ratios[row - down, column - across])
+        other = abs(1 - ratios[row + down, column + across])
+        if max(one, other) > max(contrast / _FRINGE, 0.25) and min(one, other) < 0.07:
             return True
     return False

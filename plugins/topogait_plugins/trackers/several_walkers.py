@@ -67,6 +67,8 @@ class _Crowd:
         blobs = Blobs.of(mask)
         cropped = mask.ready_made and is_cropped(blobs.pieces, mask.pixels.shape)
         pieces = [united(blobs.pieces)] if cropped else self.options.group(blobs.pieces)
+        for track in self.tracks if len(pieces) > 1 else ():
+            pieces = track.mended(pieces, mask.time_s, eagerly=mask.ready_made)
         pieces = [piece for piece in pieces if piece.height >= MIN_HEIGHT_PX / 2]
         sightings = []
         for track, piece in self._assign(self._without_overlaps(pieces)):

@@ -6,7 +6,7 @@ from math import hypot
 from attrs import Factory, define
 
 from topogait import Silhouette
-from topogait_plugins.trackers.blobs import Piece
+from topogait_plugins.trackers.blobs import Piece, united
 
 _MEMORY_S = 0.7
 
@@ -45,6 +45,25 @@ class Track:
         across = min(x + half_width, piece.right) - max(x - half_width, piece.left)
         down = min(y + half_height, piece.bottom) - max(y - half_height, piece.top)
         return max(across, 0) * max(down, 0) / (4 * half_width * half_height)
+
+    def mended(self, pieces: list[Piece], time_s: float, *, eagerly: bool) -> list[Piece]:
+        """Join the pieces that lie where this body should be, if together they have its size.
+
+        Unless `eagerly`, that is done only when the body would otherwise be too short.
+        """
+        x, y = self.expected(time_s)
+        own = [
+            p
+            for p in pieces
+            if abs(p.centre[0] - x) < 0.3 * self.height and abs(p.centre[1] - y) < 0.6 * self.height
+        ]
+        if len(own) < 2 or self.sightings < 3:
+            return pieces
+        *_, second, tallest = sorted(piece.height / self.height for piece in own)
+        whole = united(own)
+        if second > 0.65 or whole.height > 1.12 * self.height or (tallest > 0.88 and not eagerly):
+            return pieces
+        return [whole, *(piece for piece in pieces if piece not in own)]
 
     def see(self, piece: Piece, time_s: float, *, whole: bool) -> None:
         """Move to a piece. One that the image's edge cuts says little about size."""

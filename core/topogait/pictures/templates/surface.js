@@ -8,8 +8,8 @@ const [low, high] = surface.bounds;
 const middle = low.map((value, axis) => (value + high[axis]) / 2);
 const size = low.map((value, axis) => high[axis] - value);
 const stretch = Math.min(2.5, (2.2 * size[1]) / Math.max(size[0], 1)); // time is drawn longer
-const zoom = Math.min(canvas.height / (1.5 * size[1]), canvas.width / (1.15 * Math.hypot(stretch * size[0], size[2])));
-const view = { yaw: 0.95, pitch: 0.25 };
+const zoom = Math.min(canvas.height / (1.1 * size[1] + 0.25 * stretch * size[0]), canvas.width / (1.15 * Math.hypot(stretch * size[0], size[2])));
+const view = { yaw: 0.6, pitch: 0.25 };
 
 for (const sweep of surface.sweeps) {
   sweep.levels = decode(sweep.levels, Uint16Array);
