@@ -82,6 +82,13 @@ def test_piped_output_has_no_colour_or_control_codes(enrolled, tmp_path):
     assert "\x1b" not in done.stdout + done.stderr
 
 
+def test_an_output_never_replaces_an_input(tmp_path):
+    walk = save_walk(tmp_path / "a.npz", 0)
+    before = walk.read_bytes()
+    assert run("signature", walk, "--out", walk).returncode == 2
+    assert walk.read_bytes() == before
+
+
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)

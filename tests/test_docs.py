@@ -8,8 +8,8 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, run, save_walk
 
+from helpers import ROOT, run, save_walk
 from topogait import Recipe
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))

@@ -192,3 +192,15 @@ def test_names_are_one_however_their_accents_are_typed(gallery):
     assert gallery.verify("Zo\u00eb", walk_array(3, 2))[0].accepted
     with pytest.raises(UsageError):
         gallery.enroll("a\x1b[31m", walk_array(4))
+
+
+def test_a_wrapping_folder_is_not_taken_for_a_person(tmp_path):
+    save_people(tmp_path / "download/people", people=2, takes=2)
+    with pytest.raises(InputError, match="one person or a folder of people"):
+        Gallery(tmp_path / "g.db").enroll_folder(tmp_path / "download")
+
+
+def test_an_empty_scene_serves_one_call_and_is_not_stored(clip, tmp_path):
+    film(tmp_path / "empty.mp4", [], duration_s=1)
+    Gallery(tmp_path / "g.db", background=tmp_path / "empty.mp4").enroll("ada", clip)
+    assert Gallery(tmp_path / "g.db").recipe.document["segmenter"]["use"] == "median-background"

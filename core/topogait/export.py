@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from topogait.files import replacing
+from topogait.files import refuse_overwriting, replacing
 from topogait.pipeline import Pipeline
 from topogait.results import Exported, Failure
 from topogait.sources.discovery import PathLike, Source, expand
@@ -26,6 +26,7 @@ def save_signatures(
     ``block_sizes`` and the ``recipe`` as YAML.
     """
     pipeline, inputs = pipeline or Pipeline(), expand(sources)
+    refuse_overwriting(path, inputs)
     outcomes: list[Exported | Failure] = []
     walks: list[Exported] = []
     rows: list[Floats] = []

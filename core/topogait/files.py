@@ -2,9 +2,11 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from topogait.errors import UsageError
 
 
 @contextmanager
@@ -36,3 +38,10 @@ def replacing(path: str | os.PathLike[str], *, durable: bool = True) -> Iterator
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
         draft.replace(target)
+
+
+def refuse_overwriting(out: str | os.PathLike[str], inputs: Iterable[object]) -> None:
+    """Raise `UsageError` if an output would take the place of one of a command's own inputs."""
+    for each in inputs if Path(out).exists() else ():
+        if isinstance(each, str | os.PathLike) and Path(each).exists() and Path(each).samefile(out):
+            raise UsageError(f"{out}: is also an input; choose another name for the output")

@@ -46,6 +46,6 @@ def classify(
     as_json: options.AsJson = False,
 ) -> None:
     """Give each walk its likeliest label."""
-    model = topogait.Model(path, recipe, options.overrides(settings, background=background))
+    model = topogait.Model(path, recipe, settings or (), background=background)
     answers = model.classify_all(inputs, topogait.Workers(jobs))
     exit_if_any_failed(report(answers, lambda a: f"{a.label}  ({a.probability:.0%})", as_json))

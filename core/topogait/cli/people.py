@@ -29,7 +29,7 @@ def enroll(
 
     Give inputs and --name, or one folder with a sub-folder for each person.
     """
-    people = topogait.Gallery(path, recipe, options.overrides(settings, background=background))
+    people = topogait.Gallery(path, recipe, settings or (), background=background)
     workers = topogait.Workers(jobs, scheduler)
     if name is not None:
         outcomes = people.enroll_all([(name, source) for source in inputs], workers, walk)

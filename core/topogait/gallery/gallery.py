@@ -38,6 +38,8 @@ class Gallery(Holder):
         object, and may change only the segmenter, tracker, backend and decider; see `rebuild`.
     registry
         The plugins to choose from. By default, all that are installed.
+    background
+        A picture or clip of the empty scene, for the inputs given to this object. It is not stored.
 
     Notes
     -----

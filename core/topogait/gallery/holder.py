@@ -34,10 +34,12 @@ class Holder:
         recipe: RecipeLike | None = None,
         overrides: Overrides = (),
         registry: Registry | None = None,
+        background: PathLike | None = None,
     ) -> None:
         self.path = Path(path)
         self._store = Store(self.path, self.kind)
         self._asked = (recipe, overrides)
+        self._background = background
         self._registry = registry or (recipe.registry if isinstance(recipe, Recipe) else None)
 
     @cached_property
@@ -66,7 +68,11 @@ class Holder:
                     f"{self.path} was made with another {key}; to change that, give the recipe "
                     f"to {self._store.rebuild_command}"
                 )
-        return Pipeline(asked)
+        return self._for_inputs(asked)
+
+    def _for_inputs(self, recipe: Recipe) -> Pipeline:
+        scene = {"segmenter": {"use": "given-background", "image": self._background}}
+        return Pipeline(recipe, scene if self._background else ())
 
     def _adopt(self, recipe: Recipe) -> None:
         """Note that the file now has this recipe."""

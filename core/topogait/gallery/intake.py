@@ -74,7 +74,25 @@ def people_in(folder: discovery.PathLike) -> list[tuple[str, str]]:
     people = [entry for entry in listing if entry.is_dir()]
     if not people:
         raise InputError(f"{folder}: has no sub-folder per person; for one person give --name")
-    return [(entry.name, path) for entry in people for path in discovery.find_inputs(entry.path)]
+    named = [(entry.name, path) for entry in people for path in discovery.find_inputs(entry.path)]
+    if len(people) == 1 and _may_hold_people(people[0].path, [path for _, path in named]):
+        raise InputError(
+            f"{people[0].path}: may be one person or a folder of people; "
+            "give it with --name, or as the folder of people"
+        )
+    return named
+
+
+def _may_hold_people(folder: str, inputs: list[str]) -> bool:
+    """Whether several sub-folders each hold clips, and are not just one walk's frames."""
+    by_folder: dict[str, list[str]] = {}
+    for path in inputs:
+        if len(parts := Path(path).relative_to(folder).parts) > 1:
+            by_folder.setdefault(parts[0], []).append(path)
+    is_video = [
+        [p.lower().endswith(discovery.VIDEO_SUFFIXES) for p in each] for each in by_folder.values()
+    ]
+    return sum(len(each) > 1 or any(each) for each in is_video) > 1
 
 
 def loose_inputs(folder: discovery.PathLike) -> list[str]:

@@ -12,7 +12,6 @@ from topogait.gallery import intake, model_fitting
 from topogait.gallery.database import get_meta
 from topogait.gallery.holder import Holder
 from topogait.gallery.store import Store, checked_label
-from topogait.pipeline import Pipeline
 from topogait.recipes.recipe import Recipe
 from topogait.results import Classification, Failure, or_raise
 from topogait.sources.discovery import PathLike, Source, expand
@@ -57,6 +56,8 @@ class Model(Holder):
         backend.
     registry
         The plugins to choose from. By default, all that are installed.
+    background
+        A picture or clip of the empty scene, for the inputs given to this object. It is not stored.
     """
 
     kind = "model"
@@ -80,7 +81,9 @@ class Model(Holder):
             store = Store(draft, self.kind)
             store.create(recipe)
             with store.transaction(write=True) as connection:
-                prepared = Pipeline(recipe).map(task, [source for source, _, _ in listed], workers)
+                prepared = self._for_inputs(recipe).map(
+                    task, [source for source, _, _ in listed], workers
+                )
                 for number, (walks, (source, label, subject)) in enumerate(
                     zip(prepared, listed, strict=True)
                 ):

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from itertools import takewhile
 
 from topogait.errors import InputError, RecipeError
+from topogait.files import refuse_overwriting
 from topogait.gallery.gallery import Gallery
 from topogait.gallery.model import Model
 from topogait.monitoring.bags import BagWatch
@@ -46,6 +47,8 @@ def monitor(
     tracker = pipeline.recipe.tracker
     if not isinstance(tracker, LiveTracker):
         raise RecipeError("monitoring needs a tracker with follow(), such as several-walkers")
+    if render:
+        refuse_overwriting(render, [source])
     for holder in filter(None, (gallery, *models)):
         holder.load()
     watch = Watch(gallery, models, BagWatch(pipeline))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from topogait.errors import InputError
-from topogait.files import replacing
+from topogait.files import refuse_overwriting, replacing
 from topogait.gallery.gallery import Gallery
 from topogait.pictures import pages, plots
 from topogait.pipeline import Pipeline
@@ -34,6 +34,7 @@ def inspect_walk(
 
     With a `gallery` it uses that gallery's recipe, and shows the nearest people.
     """
+    refuse_overwriting(out, [source, gallery and gallery.path])
     stages = gallery.pipeline if gallery else pipeline or Pipeline()
     try:
         walks = [found for _, found in stages.each_walk(source, lambda w: (w, stages.volume(w)))]

@@ -153,14 +153,8 @@ def _thresholded(frames: Iterable[Frame], ground: float, figure: float) -> Itera
             figure = max(figure, tones.max()) if figure > ground else min(figure, tones.min())
         middle = (ground + float(figure)) / 2
         middle = middle if tones.dtype.kind == "f" else int(middle)
-        pixels = tones > middle if figure > ground else tones <= middle
-        yield Mask(
-            frame.number,
-            frame.time_s,
-            np.ascontiguousarray(pixels),
-            frame.pixel_size,
-            ready_made=True,
-        )
+        pixels = (np.greater if figure > ground else np.less_equal)(tones, middle, order="C")
+        yield Mask(frame.number, frame.time_s, pixels, frame.pixel_size, ready_made=True)
 
 
 def _camera_frames(frames: Iterable[Frame], full_scale: float) -> Iterator[Frame]:

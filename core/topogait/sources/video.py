@@ -79,6 +79,7 @@ def decode(container: InputContainer) -> Iterator[Frame]:
             height=picture.height // factor,
             format="gray" if picture.format.name.startswith("gray") else "bgr24",
             interpolation="AREA" if factor > 1 else None,
+            threads=1,  # handing a small frame to other threads takes longer than converting it
         )
         yield Frame(number, time_s, upright(converted.to_ndarray(), picture), factor)
 

@@ -33,20 +33,27 @@ class Backdrop:
             tolerance if edges.ndim == 2 else cv2.cvtColor(tolerance, cv2.COLOR_BGR2GRAY)
         )
         self._pose = np.zeros(5)
+        self._last_pose: Floats | None = None
         self._shifted = self._lit = self.picture
         self._shifted_tolerance = self._tolerance
 
     def mask(self, frame: Frame, pose: Floats) -> Mask:
         """What differs from the backdrop in a frame that was taken in `pose`."""
+        if pose is not self._last_pose:
+            self._follow(pose)
+        pixels = foreground(frame.image, self._lit, self._shifted_tolerance)
+        return Mask(frame.number, frame.time_s, pixels, frame.pixel_size)
+
+    def _follow(self, pose: Floats) -> None:
+        """Redraw the backdrop in the frame's pose, if that has changed enough to matter."""
+        self._last_pose = pose
         *moves, brightening = np.abs(pose - self._pose).tolist()
-        moved = sum(moves) * max(frame.image.shape) / THUMBNAIL_SIDE > _REDRAW_SHIFT_PX
+        moved = sum(moves) * max(self.picture.shape) / THUMBNAIL_SIDE > _REDRAW_SHIFT_PX
         if moved:
             self._shift(pose)
         if moved or brightening > _REDRAW_GAIN:
             self._pose[4] = pose[4]
             self._lit = cv2.convertScaleAbs(self._shifted, alpha=1 + pose[4])
-        pixels = foreground(frame.image, self._lit, self._shifted_tolerance)
-        return Mask(frame.number, frame.time_s, pixels, frame.pixel_size)
 
     def _shift(self, pose: Floats) -> None:
         self._pose[:4] = pose[:4]
@@ -65,7 +72,7 @@ class Backdrop:
 
 def in_reference_pose(image: Array, pose: Floats, steadier: Steadier) -> Array:
     """Undo a frame's shake and exposure."""
-    if np.abs(pose[:4]).sum() > 0.1:
+    if np.abs(pose[:4]).sum() * max(image.shape) / THUMBNAIL_SIDE > _REDRAW_SHIFT_PX:
         transform, flags = (
             steadier.transform(pose, image.shape),
             cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,

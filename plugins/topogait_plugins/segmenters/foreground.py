@@ -75,23 +75,7 @@ def _keep_bodies(
     image: Array, background: Array, changed: Array, mask: Array, box: tuple[int, int, int, int]
 ) -> None:
     left, top, right, bottom = box
-    # The ratio of each pixel's brightness to the background's, with a margin of two.
-    ratios = np.empty((bottom - top + 4, right - left + 4), np.float32)
-    last = np.uint32(image.shape[2] - 1)
-    middle = np.uint32(last // 2)
-    for row in range(ratios.shape[0]):
-        y = min(max(top + row - 2, 0), image.shape[0] - 1)
-        for column in range(ratios.shape[1]):
-            x = min(max(left + column - 2, 0), image.shape[1] - 1)
-            now = 30 + np.int32(image[y, x, 0]) + image[y, x, middle] + image[y, x, last]
-            usual = (
-                30
-                + np.int32(background[y, x, 0])
-                + background[y, x, middle]
-                + background[y, x, last]
-            )
-            ratios[row, column] = np.float32(now) / np.float32(usual)
-
+    ratios = _ratios(image, background, box)
     feet = bottom - int(_FEET * (bottom - top))
     shin_contrast = shin_count = 0.0
     for y in range(top, bottom):
@@ -123,6 +107,30 @@ def _keep_bodies(
             mask[y, x], solid_from = 1, x + 1
             if 2 * feet - bottom <= y < feet:
                 shin_contrast, shin_count = shin_contrast + min(abs(1 - ratio), 1), shin_count + 1
+
+
+@kernel
+def _ratios(image: Array, background: Array, box: tuple[int, int, int, int]) -> Array:
+    """The ratio of each pixel's brightness to the background's, in a box with a margin of two."""
+    left, top, right, bottom = box
+    rows, columns, channels = image.shape
+    ratios = np.ones((bottom - top + 4, right - left + 4), np.float32)
+    start, stop = max(left - 2, 0), min(right + 2, columns)
+    for y in range(max(top - 2, 0), min(bottom + 2, rows)):
+        row = ratios[y - top + 2, start - left + 2 : stop - left + 2]
+        now, usual = (
+            image[y].reshape(-1)[start * channels :],
+            background[y].reshape(-1)[start * channels :],
+        )
+        if channels == 1:
+            for x in range(len(row)):
+                row[x] = np.float32(10 + now[x]) / np.float32(10 + usual[x])
+        else:
+            for x in range(len(row)):
+                row[x] = np.float32(30 + now[3 * x] + now[3 * x + 1] + now[3 * x + 2]) / np.float32(
+                    30 + usual[3 * x] + usual[3 * x + 1] + usual[3 * x + 2]
+                )
+    return ratios
 
 
 @inner_kernel

@@ -31,7 +31,7 @@ class GivenBackground:
             if backdrop is None:
                 scene = self._scene_like(frame.image)
                 backdrop = Backdrop([scene], Steadier(thumbnail(scene)))
-            yield backdrop.mask(frame, backdrop.steadier.follow(thumbnail(frame.image)))
+            yield backdrop.mask(frame, backdrop.steadier.follow(frame.image))
 
     def _scene_like(self, image: Array) -> Array:
         from topogait.sources.footage import camera_frames

@@ -73,7 +73,7 @@ class MedianBackground:
 
 
 def _prepared(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Smooth away grain, and drop two of three equal channels, which saves most of the work."""
+    """Drop two of three equal channels, which saves most of the work."""
     colourless = None
     for frame in frames:
         if colourless is None:
@@ -82,7 +82,10 @@ def _prepared(frames: Iterable[Frame]) -> Iterator[Frame]:
                 sample.ndim == 3 and np.ptp(sample, axis=2).max() <= 3 and sample.max() > 32
             )
         image = cv2.extractChannel(frame.image, 1) if colourless else frame.image
-        image = cv2.GaussianBlur(image, (3, 3), 0)
+        if (
+            image.ndim == 2
+        ):  # with no colour to go by, faint differences count, and grain hides them
+            image = cv2.GaussianBlur(image, (3, 3), 0)
         yield Frame(frame.number, frame.time_s, image, frame.pixel_size)
 
 
@@ -98,14 +101,14 @@ class _Take:
     """
 
     def __init__(self, held: list[Frame]) -> None:
-        smalls = [thumbnail(frame.image) for frame in held]
+        smalls = [thumbnail(held[k].image) for k in _picks(len(held))]
         # Whoever is in the first frame must not be taken for a landmark.
-        difference = cv2.absdiff(smalls[0], median_of([smalls[k] for k in _picks(len(held))]))
+        difference = cv2.absdiff(smalls[0], median_of(smalls))
         self._steadier = Steadier(smalls[0], cv2.dilate(difference, np.ones((5, 5), np.uint8)) < 30)
         self._poses: list[Floats] = []
         self.motion: str | None = None
-        for small in smalls:
-            pose = self._steadier.follow(small)
+        for frame in held:
+            pose = self._steadier.follow(frame.image)
             self.motion = _motion(pose)
             if self._poses and (self.motion or self._steadier.misfit > _MOST_MISFIT):
                 break
@@ -136,7 +139,7 @@ class _Take:
         opening.clear()
 
         for frame in () if self.leftover else rest:
-            pose = steadier.follow(thumbnail(frame.image))
+            pose = steadier.follow(frame.image)
             if _motion(pose) or steadier.misfit > _MOST_MISFIT:
                 self.leftover.append(frame)
                 return

@@ -11,6 +11,7 @@ _CELL = 6  # one landmark for each square of this side
 _MARGIN = 3
 _LEAST_STEEPNESS = 3.0  # squared, in grey levels a pixel
 _PULL = 25.0
+_STILL_POSE, _STILL_GAIN, _LONGEST_REST = 0.08, 0.01, 4
 _FEW_LANDMARKS = 50  # so few may all be hidden by one walker
 
 
@@ -24,7 +25,7 @@ def thumbnail(image: Array) -> Array:
 
 
 class Steadier:
-    """Aligns thumbnails to a reference by Lucas-Kanade, ignoring whatever does not fit.
+    """Aligns frames to a reference thumbnail by Lucas-Kanade, ignoring whatever does not fit.
 
     Attributes
     ----------
@@ -37,6 +38,7 @@ class Steadier:
 
     def __init__(self, reference: Array, usable: Bools | None = None) -> None:
         self.pose, self.misfit = np.zeros(5), 0.0
+        self._calm = self._rests = 0
         self.look_at(reference, usable)
 
     def look_at(self, reference: Array, usable: Bools | None = None) -> None:
@@ -46,13 +48,20 @@ class Steadier:
         self._landmarks = _landmarks(_detail(reference), usable)
         self._tones = reference[::_CELL, ::_CELL] + np.float32(4)
 
-    def follow(self, small: Array) -> Floats:
-        """Update the pose from the next frame's thumbnail, and return a copy."""
+    def follow(self, image: Array) -> Floats:
+        """The pose of the next frame. A camera that has been still is checked only now and then."""
+        self._rests -= 1
+        if self._rests > 0:
+            return self.pose
+        small, pose = thumbnail(image), self.pose.copy()
         gains = ((small[::_CELL, ::_CELL] + np.float32(4)) / self._tones).ravel()
         gains.partition(len(gains) // 2)
-        self.pose[4] = min(max(gains[len(gains) // 2], 0.2), 5) - 1
-        self.misfit = _refine(self.pose, self._landmarks, _detail(small))
-        return self.pose.copy()
+        pose[4] = min(max(gains[len(gains) // 2], 0.2), 5) - 1
+        self.misfit = _refine(pose, self._landmarks, _detail(small))
+        *moves, brightening = np.abs(pose - self.pose).tolist()
+        self._calm = self._calm + 1 if max(moves) < _STILL_POSE and brightening < _STILL_GAIN else 0
+        self.pose, self._rests = pose, min(self._calm // 4, _LONGEST_REST)
+        return pose
 
     def transform(self, pose: Floats, shape: tuple[int, ...]) -> Floats:
         """The (2, 3) map from the reference to a frame of `shape` in that pose."""

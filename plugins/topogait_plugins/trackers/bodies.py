@@ -18,8 +18,8 @@ def is_cropped(pieces: Sequence[Piece], shape: tuple[int, ...]) -> bool:
 def bodies(pieces: Sequence[Piece]) -> list[Piece]:
     """Group pieces, given largest first, by where they lie."""
     groups = list(pieces)
-    count = 0
-    while count != len(groups):
+    count = 1
+    while groups and count != len(groups):
         count, merged = len(groups), list[Piece]()
         for piece in groups:
             for position, body in enumerate(merged):

@@ -69,7 +69,7 @@ class _Crowd:
         pieces = [united(blobs.pieces)] if cropped else self.options.group(blobs.pieces)
         for track in self.tracks if len(pieces) > 1 else ():
             pieces = track.mended(pieces, mask.time_s, eagerly=mask.ready_made)
-        pieces = [piece for piece in pieces if piece.height >= MIN_HEIGHT_PX / 2]
+        pieces = [piece for piece in pieces if piece.height >= 0.8 * MIN_HEIGHT_PX]
         sightings = []
         for track, piece in self._assign(self._without_overlaps(pieces)):
             whole = cropped or self._is_inside(piece)
@@ -125,6 +125,11 @@ class _Crowd:
 
     def _assign(self, pieces: list[Piece]) -> list[tuple[Track, Piece]]:
         now_s = self.mask.time_s
+        if (
+            len(pieces) == len(self.tracks) == 1
+            and self.tracks[0].miss(pieces[0], now_s) < _FURTHEST_MISS
+        ):
+            return [(self.tracks[0], pieces[0])]  # by far the commonest case
         misses = [[track.miss(piece, now_s) for piece in pieces] for track in self.tracks]
         pairs = [(self.tracks[row], pieces[column]) for row, column in _best_pairs(misses)]
         for piece in [p for p in pieces if all(p is not taken for _, taken in pairs)]:
