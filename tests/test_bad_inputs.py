@@ -46,6 +46,7 @@ def bad(tmp_path_factory):
         os.truncate(picture, picture.stat().st_size * 7 // 10)
     save_frames(folder / "mixed", [*WHITE[:30], WHITE[30, :50]])
     np.save(folder / "short.npy", WHITE[:8])
+    np.save(folder / "still.npy", WHITE[[10] * 40])
     np.save(folder / "blank.npy", WHITE * 0)
     np.save(folder / "nan.npy", np.where(np.arange(60)[:, None, None] == 20, np.nan, WHITE))
     np.save(folder / "flat.npy", WHITE[0])
@@ -64,6 +65,7 @@ def bad(tmp_path_factory):
         "cut-jpg": "030.jpg is cut off",
         "mixed": "mixed sizes",
         "short.npy": "too short",
+        "still.npy": "nobody moves",
         "blank.npy": "nobody in view",
         "nan.npy": "NaN",
         "flat.npy": "shape",

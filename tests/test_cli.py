@@ -82,11 +82,12 @@ def test_piped_output_has_no_colour_or_control_codes(enrolled, tmp_path):
     assert "\x1b" not in done.stdout + done.stderr
 
 
-def test_an_output_never_replaces_an_input(tmp_path):
+def test_an_output_never_replaces_an_input_or_a_gallery(gallery, tmp_path):
     walk = save_walk(tmp_path / "a.npz", 0)
-    before = walk.read_bytes()
-    assert run("signature", walk, "--out", walk).returncode == 2
-    assert walk.read_bytes() == before
+    for precious in (walk, gallery.path):
+        before = precious.read_bytes()
+        assert run("signature", walk, "--out", precious).returncode == 2
+        assert precious.read_bytes() == before
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -32,6 +32,7 @@ def by_hand(tmp_path, widths, **protocol):
         masks = np.zeros((20, 80, 100), bool)
         masks[:, 10:70, 10 : 10 + width] = True
         masks[:, 20:60, 12 : 8 + width] = False
+        masks[10:] = np.roll(masks[10:], 1, axis=2)
         (tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
         np.save(tmp_path / "data" / name, masks)
     document = {

@@ -190,6 +190,8 @@ def test_a_gallery_is_private(enrolled):
 def test_names_are_one_however_their_accents_are_typed(gallery):
     gallery.enroll("Zoe\u0308 ", walk_array(3))
     assert gallery.verify("Zo\u00eb", walk_array(3, 2))[0].accepted
+    with pytest.raises(InputError, match="letter case"):
+        gallery.enroll("ADA", walk_array(0, 3))
     with pytest.raises(UsageError):
         gallery.enroll("a\x1b[31m", walk_array(4))
 

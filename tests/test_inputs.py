@@ -50,6 +50,13 @@ EXACT_ARRAYS = {
     "channel second": lambda: WHITE[:, None],
     "rgb": lambda: np.repeat(WHITE[..., None], 3, axis=3),
     "opaque rgba": lambda: rgba(WHITE, 255),
+    "half-opaque rgba": lambda: rgba(WHITE, 128),
+    "0/1 with void pixels": lambda: np.where(MASKS & specked(MASKS & False), 255, MASKS).astype(
+        np.uint8
+    ),
+    "faint noise first": lambda: np.concatenate(
+        [np.random.default_rng(0).integers(0, 3, WHITE[:8].shape, np.uint8), WHITE]
+    ),
     "mirrored": lambda: MASKS[:, :, ::-1],
     "blank ends": lambda: np.pad(MASKS, ((9, 9), (0, 0), (0, 0))),
 }
@@ -107,6 +114,8 @@ def test_stray_files_links_odd_names_and_a_level_too_many(vector, tmp_path):
     folder = save_frames(tmp_path / "walk [1] 歩き" / "frames", WHITE)
     for stray in (".DS_Store", "Thumbs.db", "._001.png", "notes.txt"):
         (folder / stray).write_bytes(b"junk")
+    save_frames(folder, WHITE[:1, :20], "folder.jpg")
+    save_frames(folder, WHITE, "{:03d}.jpg")
     (folder / "loop").symlink_to(folder.parent)
     (tmp_path / "link").symlink_to(folder.parent)
     assert len(find_inputs(tmp_path / "link")) == 1

@@ -87,6 +87,7 @@ def test_a_recipe_saved_on_windows_reads_the_same(load):
         ("backend: [gudhi", ["line"]),
         ("extends: mine.yaml", ["extends itself"]),
         ("extends: nothing", ["nothing", "paper-betti"]),
+        ("extends: ~nobody.yaml", ["~nobody"]),
         ("- a list", ["mapping"]),
         ("classifier: os.system", ["os.system", "LinearSVC"]),
         ("classifier: {use: LinearSVC, C: -1}", ["'C'"]),

@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk leaves the old one whole."""
+"""Paths, and writing files so that nothing is lost to a crash, a full disk or a slip."""
 
 import os
 import tempfile
@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from topogait.errors import UsageError
+
+STORE_MARK = b"TGAI"
+"""SQLite's application id in a gallery or model, at byte 68 of the file."""
 
 
 @contextmanager
@@ -40,8 +43,18 @@ def replacing(path: str | os.PathLike[str], *, durable: bool = True) -> Iterator
         draft.replace(target)
 
 
-def refuse_overwriting(out: str | os.PathLike[str], inputs: Iterable[object]) -> None:
-    """Raise `UsageError` if an output would take the place of one of a command's own inputs."""
-    for each in inputs if Path(out).exists() else ():
+def refuse_overwriting(out: str | os.PathLike[str], inputs: Iterable[object] = ()) -> None:
+    """Raise `UsageError` if an output would replace a gallery, a model or one of the inputs."""
+    if not Path(out).is_file():
+        return
+    with Path(out).open("rb") as file:
+        if file.read(72)[68:] == STORE_MARK:
+            raise UsageError(f"{out}: is a gallery or model; choose another name for the output")
+    for each in inputs:
         if isinstance(each, str | os.PathLike) and Path(each).exists() and Path(each).samefile(out):
             raise UsageError(f"{out}: is also an input; choose another name for the output")
+
+
+def from_folder(folder: Path, typed: str | Path) -> Path:
+    """A path as a user typed it in a file in `folder`."""
+    return folder / os.path.expanduser(typed)  # noqa: PTH111 (Path raises for an unknown ~name)

@@ -35,7 +35,7 @@ class Dataset:
 def load_dataset(section: DataSection, root: Path) -> Dataset:
     """Find the walks under `root` that `section` describes."""
     if not root.is_dir():
-        raise InputError(f"{root}: no such folder")
+        raise InputError(f"{root}: {'is not a folder' if root.exists() else 'no such folder'}")
     strays: list[str] = []
     if manifest := section.option("manifest") if not section.pattern else None:
         rows = read_table(_beside(root, manifest), ["path"])

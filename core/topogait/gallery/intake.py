@@ -69,11 +69,15 @@ def people_in(folder: discovery.PathLike) -> list[tuple[str, str]]:
     """The name and input of every walk in a folder that has one sub-folder per person."""
     if not Path(folder).is_dir():
         cause = "is not a folder" if Path(folder).exists() else "no such file or folder"
-        raise InputError(f"{folder}: {cause}; give a folder of people, or inputs and --name")
+        raise InputError(
+            f"{folder}: {cause}; give a folder of people (to enrol one person, give --name)"
+        )
     listing = discovery.entries(folder)
     people = [entry for entry in listing if entry.is_dir()]
     if not people:
-        raise InputError(f"{folder}: has no sub-folder per person; for one person give --name")
+        raise InputError(
+            f"{folder}: has no sub-folder per person (to enrol one person, give --name)"
+        )
     named = [(entry.name, path) for entry in people for path in discovery.find_inputs(entry.path)]
     if len(people) == 1 and _may_hold_people(people[0].path, [path for _, path in named]):
         raise InputError(

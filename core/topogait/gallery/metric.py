@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from topogait.files import refuse_overwriting
 from topogait.gallery import intake
 from topogait.pipeline import Pipeline
 from topogait.results import Failure
@@ -23,6 +24,7 @@ def learn_metric(
 
     It matches across the views and outfits in which these people are seen.
     """
+    refuse_overwriting(out)
     pipeline = pipeline or Pipeline("trained")
     matcher, named = teachable(pipeline.recipe), intake.people_in(folder)
     failures: list[Failure] = []

@@ -89,6 +89,11 @@ class Store:
             if other != label:
                 raise InputError(f"this walk is already filed under {other!r}")
             return False
+        alike = "SELECT label FROM walks WHERE label = ?1 COLLATE NOCASE AND label != ?1 LIMIT 1"
+        for (other,) in connection.execute(alike, (label,)):
+            raise InputError(
+                f"{label!r} differs from {other!r} only in letter case; spell them alike"
+            )
         row = (label, subject, walk.digest, walk.silhouettes)
         number = connection.execute("INSERT INTO walks VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
         connection.execute("INSERT INTO descriptions VALUES (?, ?)", (number, walk.description))

@@ -34,7 +34,7 @@ def inspect_walk(
 
     With a `gallery` it uses that gallery's recipe, and shows the nearest people.
     """
-    refuse_overwriting(out, [source, gallery and gallery.path])
+    refuse_overwriting(out, [source])
     stages = gallery.pipeline if gallery else pipeline or Pipeline()
     try:
         walks = [found for _, found in stages.each_walk(source, lambda w: (w, stages.volume(w)))]

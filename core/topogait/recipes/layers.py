@@ -8,6 +8,7 @@ from typing import Any, Self, TypeAlias
 from attrs import Factory, frozen
 
 from topogait.errors import RecipeError
+from topogait.files import from_folder
 from topogait.protocols import STAGES
 from topogait.recipes import text
 from topogait.recipes.options import Setting
@@ -116,7 +117,7 @@ def _assignment(line: str) -> tuple[str, Any, str]:
 
 
 def _locate(name: str, folder: Path, registry: Registry) -> tuple[Path, str]:
-    path = folder / Path(name).expanduser()
+    path = from_folder(folder, name)
     if path.is_file() and all(name != recipe.name for recipe in registry.recipes):
         return path.resolve(), str(path)
     return registry.find_recipe(name).path, f"recipe {name}"

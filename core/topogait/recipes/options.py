@@ -12,6 +12,7 @@ import attrs
 import cattrs
 
 from topogait.errors import RecipeError
+from topogait.files import from_folder
 from topogait.implementations import options_of
 
 Built = TypeVar("Built")
@@ -63,7 +64,7 @@ def convert(setting: Setting, annotation: Any, key: str) -> Any:
         raise RecipeError(
             f"{setting.origin}: {key} must be {wanted(annotation)}, not {setting.value!r}"
         ) from error
-    return (setting.folder / value.expanduser()).absolute() if isinstance(value, Path) else value
+    return from_folder(setting.folder, value).absolute() if isinstance(value, Path) else value
 
 
 def plain(value: Any) -> Any:

@@ -41,8 +41,16 @@ def entries(folder: PathLike) -> list[os.DirEntry[str]]:
 
 
 def image_files(listing: Iterable[os.DirEntry[str]]) -> list[str]:
-    """The paths of the pictures among `entries`."""
-    return [e.path for e in listing if e.name.lower().endswith(IMAGE_SUFFIXES) and not e.is_dir()]
+    """The paths of the frames among `entries`: one picture of each name, without thumbnails."""
+    by_stem: dict[str, str] = {}
+    for entry in listing:
+        stem, dot, suffix = entry.name.rpartition(".")
+        is_picture = dot + suffix.lower() in IMAGE_SUFFIXES and not entry.is_dir()
+        if is_picture and (stem not in by_stem or suffix.lower() == "png"):
+            by_stem[stem] = entry.path
+    numbered = [path for stem, path in by_stem.items() if re.search("[0-9]", stem)]
+    few_others = len(by_stem) - len(numbered) <= _MAX_STRAY_IMAGES < len(numbered)
+    return numbered if few_others else list(by_stem.values())
 
 
 def find_inputs(path: PathLike) -> list[str]:

@@ -17,6 +17,7 @@ from topogait.values.arrays import Array
 from topogait.values.walks import NOMINAL_RATE_HZ, Frame, Mask
 
 _SAMPLE_FRAMES = 6
+_FAINT_NOISE = 6
 
 
 @frozen(eq=False)
@@ -47,7 +48,7 @@ def footage_of(frames: Iterator[Frame]) -> Footage:
     sample, blank = [], 0
     for frame in frames:
         tones = _tones(frame.image)
-        if tones.min() != tones.max():
+        if not _is_blank(tones):
             sample = [frame, *islice(frames, _SAMPLE_FRAMES - 1)]
             break
         blank += 1
@@ -56,7 +57,10 @@ def footage_of(frames: Iterator[Frame]) -> Footage:
             f"nobody in view: all {blank} frames are blank" if blank else "has no frames"
         )
     frames = chain(sample, frames)
-    ground = _mask_ground(np.stack([_tones(frame.image) for frame in sample]))
+    tones = np.stack([_tones(frame.image) for frame in sample])
+    if _are_zeros_and_ones(tones):
+        return Footage(masks=_thresholded(frames, 0, 1))
+    ground = _mask_ground(tones)
     if ground is None:
         return Footage(frames=_camera_frames(frames, _full_scale(sample[0].image)))
     return Footage(masks=_thresholded(frames, *ground))
@@ -112,14 +116,35 @@ def _numbered(images: Iterable[Array]) -> Iterator[Frame]:
 
 
 def _tones(image: Array) -> Array:
-    """One value per pixel: opacity if any pixel lacks some, or else the brightest channel."""
+    """One value per pixel: opacity if that is what shows the figure, or else brightness."""
+    image = image.view(np.uint8) if image.dtype == bool else image
     if image.ndim == 2:
-        return image.view(np.uint8) if image.dtype == bool else image
-    if image.shape[2] == 4 and image[..., 3].min() < _full_scale(image):
-        return image[..., 3]
-    if image.dtype == np.uint8 and image.max() > 1:
+        return image
+    if image.shape[2] == 4:
+        opacity = image[..., 3]
+        if opacity.min() < opacity.max() or not (
+            opacity.any() or np.ptp(image[..., :3], axis=(0, 1)).any()
+        ):
+            return opacity
+    if image.dtype == np.uint8 and image[..., :3].max() > 1:
         return cv2.cvtColor(np.ascontiguousarray(image), cv2.COLOR_BGR2GRAY)
     return _tones(image[..., :3].max(axis=2))
+
+
+def _is_blank(tones: Array) -> bool:
+    """Even, or with no more than the faint noise that compression leaves."""
+    contrast = float(tones.max()) - float(tones.min())
+    return contrast == 0 or (
+        tones.dtype == np.uint8 and 1 < contrast <= _FAINT_NOISE and not _are_zeros_and_ones(tones)
+    )
+
+
+def _are_zeros_and_ones(tones: Array) -> bool:
+    """Whether these are 0/1 masks with a few other labels, such as a segmenter's 255 for "void"."""
+    if tones.dtype.kind == "f" or tones.max() <= 1:
+        return False
+    ones, marked = np.count_nonzero(tones == 1), np.count_nonzero(tones)
+    return ones > 0.7 * marked and marked < tones.size / 2
 
 
 def _full_scale(image: Array) -> float:
@@ -149,7 +174,7 @@ def _thresholded(frames: Iterable[Frame], ground: float, figure: float) -> Itera
     for frame in frames:
         tones = _tones(frame.image)
         # The first frames may hold only a faint sliver of a grey-edged walker.
-        if figure not in (0, 255):
+        if figure not in (0, 1, 255):
             figure = max(figure, tones.max()) if figure > ground else min(figure, tones.min())
         middle = (ground + float(figure)) / 2
         middle = middle if tones.dtype.kind == "f" else int(middle)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from topogait.errors import InputError
+from topogait.files import from_folder
 from topogait.sources.discovery import PathLike
 from topogait.sources.limits import MAX_TABLE_BYTES
 
@@ -30,7 +31,7 @@ def read_table(path: PathLike, required: Sequence[str]) -> list[dict[str, str]]:
         raise InputError(f"{path}: {error}") from error
     for row in rows:
         if "path" in required:
-            row["path"] = str(Path(path).parent / Path(row["path"].replace("\\", "/")).expanduser())
+            row["path"] = str(from_folder(Path(path).parent, row["path"].replace("\\", "/")))
     return rows
 
 

@@ -24,4 +24,6 @@ class WholeSequence:
                 f"the walk is too short: {len(walk)} usable frames ({walk.duration_s:.2f} s), "
                 f"and one step needs {self.min_duration_s:g} s"
             )
+        if (walk.boxes == walk.boxes[0]).all() and (walk.masks == walk.masks[0]).all():
+            raise InputError(f"nobody moves: all {len(walk)} frames are the same")
         return walk

@@ -30,5 +30,8 @@ def selected(
     """The records that match, of which there must be some."""
     chosen = [record for record in records if record.matches(selection)]
     if not chosen:
-        raise InputError(f"no walk in the data fits the protocol's {role}: {dict(selection)}")
+        wanted = " and ".join(
+            f"{field} {'/'.join(values[:6])}" for field, values in selection.items()
+        )
+        raise InputError(f"the protocol's {role} needs walks with {wanted}, and there are none")
     return chosen
