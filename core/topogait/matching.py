@@ -14,6 +14,9 @@ from topogait.values.signatures import Claim, Description, Person
 MAX_SAMPLE_ROWS = 2600
 """A matcher is fitted on at most about this many signatures, which bounds its cost."""
 
+# The aligner usually guesses right, and a wrong mirror image can resemble a wrong person.
+_MIRROR_SHORTFALL = 0.8
+
 
 def sample_of(names: Iterable[str], person: Callable[[str], Person]) -> list[Person]:
     """As many people as the cap allows, picked by a hash of their names."""
@@ -51,10 +54,14 @@ class Lineup:
         return cls(index, list(names), np.stack([index.template(person(name)) for name in names]))
 
     def scores(self, probes: Sequence[Description]) -> Floats:
-        """The (probes, people) scores, each the better of a probe's readings."""
+        """The (probes, people) scores. A mirror image counts only if it matches clearly better."""
         scores = self.index.score(np.concatenate([p.readings for p in probes]), self.templates)
-        counts = [len(probe.readings) for probe in probes]
-        return np.maximum.reduceat(scores, np.cumsum(counts) - counts)
+        counts = np.array([len(probe.readings) for probe in probes])
+        mirrored = np.cumsum(counts) - 1
+        aligned = mirrored - counts + 1
+        shortfall = self.index.perfect_score - scores.max(axis=1)
+        is_better = shortfall[mirrored] < _MIRROR_SHORTFALL * shortfall[aligned]
+        return scores[np.where(is_better, mirrored, aligned)]
 
     def claim(self, probe: Description, scores: Floats, person: Person) -> Claim:
         """The proposal that `probe`, with its row of `scores`, is `person`."""

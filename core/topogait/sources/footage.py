@@ -144,7 +144,7 @@ def _are_zeros_and_ones(tones: Array) -> bool:
     if tones.dtype.kind == "f" or tones.max() <= 1:
         return False
     ones, marked = np.count_nonzero(tones == 1), np.count_nonzero(tones)
-    return ones > 0.7 * marked and marked < tones.size / 2
+    return bool(ones > 0.7 * marked and marked < tones.size / 2)
 
 
 def _full_scale(image: Array) -> float:

@@ -46,7 +46,7 @@ def at_nominal_rate(voxels: Bools, walk: Walk) -> Bools:
     times_s = np.concatenate([[0], np.cumsum(steps_s)])
     wanted_s = np.arange(0, times_s[-1] + 1e-6, 1 / NOMINAL_RATE_HZ)
     positions = np.interp(wanted_s, times_s, np.arange(len(voxels)))
-    resampled = voxels[np.rint(positions).astype(int)]
+    resampled: Bools = voxels[np.rint(positions).astype(int)]
     signed_depth = cache(lambda t: _depth(voxels[t]) - _depth(~voxels[t]))
     for row, position in enumerate(positions.tolist()):
         before, share = int(position), position % 1
