@@ -61,7 +61,8 @@ class Lineup:
         aligned = mirrored - counts + 1
         shortfall = self.index.perfect_score - scores.max(axis=1)
         is_better = shortfall[mirrored] < _MIRROR_SHORTFALL * shortfall[aligned]
-        return scores[np.where(is_better, mirrored, aligned)]
+        chosen: Floats = scores[np.where(is_better, mirrored, aligned)]
+        return chosen
 
     def claim(self, probe: Description, scores: Floats, person: Person) -> Claim:
         """The proposal that `probe`, with its row of `scores`, is `person`."""
