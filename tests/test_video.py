@@ -147,6 +147,18 @@ def test_rotation_metadata_is_honoured(filmed, tmp_path):
     assert [answer.identity for answer in filmed.identify(tmp_path / "phone.mp4")] == ["ada"]
 
 
+def test_a_title_that_is_not_utf_8_does_no_harm(filmed, tmp_path):
+    with av.open(tmp_path / "a.mkv", "w") as container:
+        container.metadata["title"] = "caf#####"
+        stream = container.add_stream("libx264", 25, width=400, height=240)
+        for image in FRAMES:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
+        container.mux(stream.encode(None))
+    clip = (tmp_path / "a.mkv").read_bytes()
+    (tmp_path / "a.mkv").write_bytes(clip.replace(b"caf#####", "caféclip".encode("latin-1")))
+    assert [answer.identity for answer in filmed.identify(tmp_path / "a.mkv")] == ["ada"]
+
+
 def test_large_frames_are_shrunk_and_give_the_same_person(filmed, tmp_path):
     film(tmp_path / "hd.mp4", [ADA], 2, shape=(720, 1280))
     assert filmed.identify(tmp_path / "hd.mp4")[0].candidates[0].name == "ada"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -25,7 +26,9 @@ _LOCAL_ONLY = {
     "format_whitelist": "mov,avi,matroska,mpeg,mpegts,mpegvideo,flv,asf,gif,apng,ogg,h264,hevc,"
     "m4v,mjpeg,yuv4mpegpipe,dv,mxf,ivf,nut",
 }
-DECODER_OPTIONS = {"max_pixels": str(limits.MAX_FRAME_PIXELS)}
+DECODER_OPTIONS: dict[str, Any] = {"max_pixels": str(limits.MAX_FRAME_PIXELS)}
+# Before version 19, PyAV refuses a file whose title is not UTF-8 unless it is told otherwise.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 
 
 def read_video(path: Path) -> Iterator[Frame]:
@@ -35,7 +38,7 @@ def read_video(path: Path) -> Iterator[Frame]:
             f"file:{path.absolute()}",
             container_options=_LOCAL_ONLY,
             options=DECODER_OPTIONS,
-            metadata_errors="ignore",
+            **_ANY_METADATA,
         )
     except av.FFmpegError as error:
         raise InputError("is not a video, or is cut off before its index") from error

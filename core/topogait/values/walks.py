@@ -122,7 +122,7 @@ class Walk:
     def frame_period_s(self) -> float:
         """The usual time from one frame to the next."""
         steps_s = np.sort(np.diff(self.times_s))
-        return float(steps_s[len(steps_s) // 2]) if len(steps_s) else 1 / NOMINAL_RATE_HZ
+        return float(steps_s[(len(steps_s) - 1) // 2]) if len(steps_s) else 1 / NOMINAL_RATE_HZ
 
     @property
     def duration_s(self) -> float:

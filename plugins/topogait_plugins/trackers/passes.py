@@ -10,6 +10,7 @@ from topogait_plugins.trackers.likeness import are_people
 
 MIN_HEIGHT_PX = 20
 _FEWEST_FRAMES = 3
+_FEWEST_FILMED = 5  # in camera video, fewer are a flicker that happens to look like someone
 
 
 def walk_of(silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool) -> Walk | None:
@@ -17,11 +18,12 @@ def walk_of(silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool)
 
     `trusted` silhouettes are known to show people, and `in_place` ones need not get anywhere.
     """
-    if len(silhouettes) < _FEWEST_FRAMES:
+    fewest = _FEWEST_FRAMES if trusted else _FEWEST_FILMED
+    if len(silhouettes) < fewest:
         return None
     walk = Walk.of(silhouettes)
     frames = np.arange(len(walk)) if trusted else np.flatnonzero(are_people(walk))
-    if len(frames) < max(_FEWEST_FRAMES, len(walk) / 3):
+    if len(frames) < max(fewest, len(walk) / 3):
         return None
     boxes, times_s = walk.boxes[frames], walk.times_s[frames]
     heights = boxes[:, 3].astype(float)
@@ -37,7 +39,7 @@ def walk_of(silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool)
         kept &= np.abs(np.log(bulk / np.median(bulk))) < 0.3
     if travel > 1 or not (trusted or in_place or comes_closer):
         kept &= _under_way(times_s, centres, usual)
-    if kept.sum() < _FEWEST_FRAMES or np.median(heights) < MIN_HEIGHT_PX:
+    if kept.sum() < fewest or np.median(heights) < MIN_HEIGHT_PX:
         return None
     walk = walk if kept.sum() == len(walk) else Walk.of([silhouettes[k] for k in frames[kept]])
     fill = np.count_nonzero(walk.masks) / walk.boxes[:, 2:].prod(axis=1).sum()
