@@ -73,7 +73,8 @@ STEPS = {
     "with band weights": UNLEARNED,
     "and whitening": {"augmenters": []},
     "and coat variants": {"augmenters": ["coat"]},
-    "and a bag variant: **default**": {},
+    "and a bag variant": {"augmenters": ["coat", "bag"]},
+    "and two other paces: **default**": {},
     "default, with the papers' upright planes": {
         "filtration.planes": ["Pyt", "Pxt", "Pob1", "Pob2"]
     },

@@ -11,7 +11,7 @@ from topogait.protocols import Index, Matcher
 from topogait.values.arrays import Array, Floats
 from topogait.values.signatures import Claim, Description, Person
 
-MAX_SAMPLE_ROWS = 2600
+MAX_SAMPLE_ROWS = 3000
 """A matcher is fitted on at most about this many signatures, which bounds its cost."""
 
 # The aligner usually guesses right, and a wrong mirror image can resemble a wrong person.

@@ -4,7 +4,7 @@ import numpy as np
 
 from topogait import Walk
 
-_CLEAR_DRIFT_HEIGHTS = 0.6
+_CLEAR_DRIFT_HEIGHTS = 0.3
 _LIKELY_SLIDE, _CLEAR_SLIDE = 0.025, 0.06
 _SOLES = 0.05  # as a share of the height
 
