@@ -1,12 +1,15 @@
-"""Decodes a folder of pictures with FFmpeg's codecs, which are quick and take a size limit."""
+"""Decodes a folder of pictures with FFmpeg's codecs, which take a size limit."""
 
 import io
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
 import av
+import cv2
 import numpy as np
+from kornia_rs import io as kornia
 
 from topogait.errors import InputError
 from topogait.sources import limits
@@ -15,17 +18,17 @@ from topogait.values.arrays import Array
 
 _KEPT_FORMATS = {"gray", "gray16be", "gray16le", "grayf32le", "bgr24", "bgra"}
 _FORMATS = "png_pipe,jpeg_pipe,bmp_pipe,tiff_pipe,pgm_pipe,ppm_pipe,pbm_pipe,webp_pipe"
+_PNG_HEADER_BYTES = 33  # they fix the size, the depth and the channels
 
 
 def read_images(paths: Sequence[str]) -> Iterator[Array]:
     """Each picture as (y, x), or (y, x, 3 or 4) in BGR order, with its own depth."""
     limits.check_frame_count(len(paths), limits.MAX_FOLDER_FRAMES)
-    decoders: dict[str, av.VideoCodecContext] = {}
-    shape = None
+    decoder, shape = _Decoder(), None
     for path in paths:
         try:
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs a tenth more)
-                image = _decode(file.readall(), path.rpartition(".")[2], decoders)
+                image = decoder.decode(file.readall(), path.rpartition(".")[2])
         except (av.FFmpegError, IndexError) as error:
             raise InputError(
                 f"{Path(path).name} is cut off, not a picture, "
@@ -42,22 +45,43 @@ def read_images(paths: Sequence[str]) -> Iterator[Array]:
         yield image
 
 
-def _decode(data: bytes, suffix: str, decoders: dict[str, av.VideoCodecContext]) -> Array:
-    if suffix not in decoders:
-        options = {"format_whitelist": _FORMATS}
-        with av.open(
-            io.BytesIO(data), "r", container_options=options, options=DECODER_OPTIONS
-        ) as probe:
-            codec = str(probe.streams.video[0].name)
-        decoders[suffix] = cast(av.VideoCodecContext, av.CodecContext.create(codec, "r"))
-        # Otherwise the rest of a JPEG that is cut off is quietly painted over.
-        strict = {"err_detect": "explode"} if decoders[suffix].name == "mjpeg" else {}
-        decoders[suffix].options, decoders[suffix].thread_count = DECODER_OPTIONS | strict, 1
-    packet = av.Packet(data)
-    packet.is_keyframe = True  # or the PNG decoder may add it to the picture before
-    picture = converted = decoders[suffix].decode(packet)[0]
-    layout = picture.format
-    if layout.name not in _KEPT_FORMATS:
-        see_through = layout.has_palette or any(part.is_alpha for part in layout.components)
-        converted = picture.reformat(format="bgra" if see_through else "bgr24")
-    return upright(np.asarray(converted.to_ndarray()), picture)
+class _Decoder:
+    """Keeps what one picture of a folder tells about the next."""
+
+    def __init__(self) -> None:
+        self._codecs: dict[str, av.VideoCodecContext] = {}
+        self._plain_pngs: dict[bytes, tuple[tuple[int, int], str]] = {}
+
+    def decode(self, data: bytes, suffix: str) -> Array:
+        # Kornia inflates silhouettes eight times as fast as zlib, but has to be told their form.
+        if form := self._plain_pngs.get(data[:_PNG_HEADER_BYTES]):
+            with suppress(Exception):  # all that it raises; FFmpeg will name the cause
+                image = np.asarray(kornia.decode_image_png_u8(data, *form))
+                return (
+                    image[..., 0] if form[1] == "mono" else cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
+                )
+        codec = self._codecs.get(suffix) or self._codecs.setdefault(suffix, _codec_for(data))
+        packet = av.Packet(data)
+        packet.is_keyframe = True  # or the PNG decoder may add it to the picture before
+        picture = converted = codec.decode(packet)[0]
+        layout = picture.format
+        mode = {"gray": "mono", "rgb24": "rgb"}.get(layout.name)
+        if mode and codec.name == "png" and not picture.rotation:
+            self._plain_pngs[data[:_PNG_HEADER_BYTES]] = (picture.height, picture.width), mode
+        if layout.name not in _KEPT_FORMATS:
+            see_through = layout.has_palette or any(part.is_alpha for part in layout.components)
+            converted = picture.reformat(format="bgra" if see_through else "bgr24")
+        return upright(np.asarray(converted.to_ndarray()), picture)
+
+
+def _codec_for(data: bytes) -> av.VideoCodecContext:
+    options = {"format_whitelist": _FORMATS}
+    with av.open(
+        io.BytesIO(data), "r", container_options=options, options=DECODER_OPTIONS
+    ) as probe:
+        name = str(probe.streams.video[0].name)
+    codec = cast(av.VideoCodecContext, av.CodecContext.create(name, "r"))
+    # Otherwise the rest of a JPEG that is cut off is quietly painted over.
+    strict = {"err_detect": "explode"} if name == "mjpeg" else {}
+    codec.options, codec.thread_count = DECODER_OPTIONS | strict, 1
+    return codec
