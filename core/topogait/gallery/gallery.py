@@ -3,8 +3,9 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from topogait.sources.discovery import PathLike, Source, expand
 from topogait.sources.footage import source_name
 from topogait.values.signatures import Description, Person
 from topogait.workers import Workers
+
+Match: TypeAlias = tuple[str | None, tuple[Candidate, ...]]
 
 _INPUTS_PER_COMMIT = 32
 
@@ -104,21 +107,19 @@ class Gallery(Holder):
         """`identify` for many inputs, or folders of them."""
         if top < 1:
             raise UsageError(f"top must be at least 1, not {top}")
-        for probe in self._probes(sources, workers):
-            if isinstance(probe, Failure):
-                yield probe
-            else:
-                yield Identification(probe[0], probe[1], *self.match(probe[2], top))
+        for batch in intake.in_batches(self._probes(sources, workers)):
+            descriptions = [probe[2] for probe in batch if not isinstance(probe, Failure)]
+            answers = iter(self._matches(descriptions, top) if descriptions else ())
+            for probe in batch:
+                yield (
+                    probe
+                    if isinstance(probe, Failure)
+                    else Identification(*probe[:2], *next(answers))
+                )
 
-    def match(self, probe: Description, top: int = 5) -> tuple[str | None, tuple[Candidate, ...]]:
+    def match(self, probe: Description, top: int = 5) -> Match:
         """The identity, if any, and the candidates for what ``pipeline.describe`` gave."""
-        with self._lineup() as (fitting, lineup):
-            (scores,) = lineup.scores([probe])
-            order = np.argsort(-scores, kind="stable")[:top]
-            best = fitting.person(lineup.names[order[0]])
-        named = self.pipeline.recipe.decider.accepts(lineup.claim(probe, scores, best))
-        candidates = tuple(Candidate(lineup.names[k], _rounded(scores[k])) for k in order)
-        return best.name if named else None, candidates
+        return self._matches([probe], top)[0]
 
     def verify(self, name: str, source: Source) -> list[Verification]:
         """Say for each walk of an input whether `name` made it."""
@@ -206,6 +207,18 @@ class Gallery(Holder):
             if added:
                 mark_changed(connection, name)
             yield Enrolment(source, span, name, added)
+
+    def _matches(self, probes: Sequence[Description], top: int) -> list[Match]:
+        matches = []
+        with self._lineup() as (fitting, lineup):
+            person = cache(fitting.person)
+            for probe, scores in zip(probes, lineup.scores(probes), strict=True):
+                order = np.argsort(-scores, kind="stable")[:top]
+                best = person(lineup.names[order[0]])
+                named = self.pipeline.recipe.decider.accepts(lineup.claim(probe, scores, best))
+                candidates = tuple(Candidate(lineup.names[k], _rounded(scores[k])) for k in order)
+                matches.append((best.name if named else None, candidates))
+        return matches
 
     def _probes(
         self, sources: Iterable[Source], workers: Workers | None

@@ -1,9 +1,10 @@
 """From inputs to probes, and to walks that are safe to file under one name."""
 
+import time
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from topogait.errors import InputError
 from topogait.gallery.store import PackedWalk
@@ -17,7 +18,9 @@ from topogait.values.walks import Walk
 from topogait.workers import Workers
 
 Span: TypeAlias = tuple[int, int]
+Item = TypeVar("Item")
 
+_BATCH_S = 0.25
 _GLIMPSE_S = 0.3  # anything seen for less is a stray limb, and not a second person
 
 
@@ -31,6 +34,17 @@ def probes(
             yield walks
         else:
             yield from ((source_name(source), span, probe) for span, probe in walks)
+
+
+def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Group what comes in quick succession, since probes cost less when scored together."""
+    batch, due_s = [], time.monotonic() + _BATCH_S
+    for item in items:
+        batch.append(item)
+        if time.monotonic() > due_s:
+            yield batch
+            batch, due_s = [], time.monotonic() + _BATCH_S
+    yield batch
 
 
 def _described(pipeline: Pipeline, source: Source) -> list[tuple[Span, Description]]:

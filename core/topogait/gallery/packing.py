@@ -1,9 +1,12 @@
 """Walks and descriptions as bytes: arrays in numpy's own format, end to end, never pickled."""
 
 import io
+import math
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import sha256
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,7 +20,7 @@ def pack(arrays: Iterable[Array]) -> bytes:
     """Write arrays one after another, and then a checksum."""
     buffer = io.BytesIO()
     for array in arrays:
-        np.lib.format.write_array(buffer, np.asarray(array), allow_pickle=False)
+        np.lib.format.write_array(buffer, np.asarray(array), (1, 0), allow_pickle=False)
     buffer.write(zlib.crc32(buffer.getvalue()).to_bytes(4, "little"))
     return buffer.getvalue()
 
@@ -26,10 +29,25 @@ def unpack(data: bytes) -> list[Array]:
     """Undo `pack`. Raises `ValueError` if the bytes are damaged."""
     if zlib.crc32(memoryview(data)[:-4]).to_bytes(4, "little") != data[-4:] or len(data) <= 4:
         raise ValueError("checksum mismatch")
-    buffer, arrays = io.BytesIO(data), []
-    while buffer.tell() < len(data) - 4:
-        arrays.append(np.lib.format.read_array(buffer, allow_pickle=False))
+    arrays, at = [], 0
+    while at < len(data) - 4:
+        start = data.index(b"\n", at) + 1
+        shape, order, dtype = _header(data[at:start])
+        numbers = np.frombuffer(data, dtype, math.prod(shape), start)
+        arrays.append(numbers.copy().reshape(shape, order=order))
+        at = start + numbers.nbytes
     return arrays
+
+
+@lru_cache
+def _header(line: bytes) -> tuple[tuple[int, ...], Literal["C", "F"], np.dtype[Any]]:
+    """Parsing takes longer than copying a description, and a gallery has few distinct headers."""
+    buffer = io.BytesIO(line)
+    np.lib.format.read_magic(buffer)
+    shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(buffer)
+    if min(shape, default=0) < 0:
+        raise ValueError("a negative size")
+    return shape, "F" if is_fortran else "C", dtype
 
 
 def pack_walk(walk: Walk) -> bytes:

@@ -19,16 +19,21 @@ from topogait.values.arrays import Array
 _KEPT_FORMATS = {"gray", "gray16be", "gray16le", "grayf32le", "bgr24", "bgra"}
 _FORMATS = "png_pipe,jpeg_pipe,bmp_pipe,tiff_pipe,pgm_pipe,ppm_pipe,pbm_pipe,webp_pipe"
 _PNG_HEADER_BYTES = 33  # they fix the size, the depth and the channels
+_KORNIA_MODES = {"gray": "mono", "rgb24": "rgb"}
+
+# The shape and mode that FFmpeg has found behind each PNG header.
+_png_forms: dict[bytes, tuple[tuple[int, int], str]] = {}
 
 
 def read_images(paths: Sequence[str]) -> Iterator[Array]:
     """Each picture as (y, x), or (y, x, 3 or 4) in BGR order, with its own depth."""
     limits.check_frame_count(len(paths), limits.MAX_FOLDER_FRAMES)
-    decoder, shape = _Decoder(), None
+    codecs: dict[str, av.VideoCodecContext] = {}
+    shape = None
     for path in paths:
         try:
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs a tenth more)
-                image = decoder.decode(file.readall(), path.rpartition(".")[2])
+                image = _decode(file.readall(), path.rpartition(".")[2], codecs)
         except (av.FFmpegError, IndexError) as error:
             raise InputError(
                 f"{Path(path).name} is cut off, not a picture, "
@@ -45,33 +50,26 @@ def read_images(paths: Sequence[str]) -> Iterator[Array]:
         yield image
 
 
-class _Decoder:
-    """Keeps what one picture of a folder tells about the next."""
+def _decode(data: bytes, suffix: str, codecs: dict[str, av.VideoCodecContext]) -> Array:
+    # Kornia inflates silhouettes eight times as fast as zlib. It has to be told their form, and
+    # heeds neither orientation nor a see-through colour.
+    header = data[:_PNG_HEADER_BYTES] if b"eXIf" not in data and b"tRNS" not in data else b""
+    if form := _png_forms.get(header):
+        with suppress(Exception):  # all that it raises; FFmpeg will name the cause
+            image = np.asarray(kornia.decode_image_png_u8(data, *form))
+            return image[..., 0] if form[1] == "mono" else cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
 
-    def __init__(self) -> None:
-        self._codecs: dict[str, av.VideoCodecContext] = {}
-        self._plain_pngs: dict[bytes, tuple[tuple[int, int], str]] = {}
-
-    def decode(self, data: bytes, suffix: str) -> Array:
-        # Kornia inflates silhouettes eight times as fast as zlib, but has to be told their form.
-        if form := self._plain_pngs.get(data[:_PNG_HEADER_BYTES]):
-            with suppress(Exception):  # all that it raises; FFmpeg will name the cause
-                image = np.asarray(kornia.decode_image_png_u8(data, *form))
-                return (
-                    image[..., 0] if form[1] == "mono" else cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
-                )
-        codec = self._codecs.get(suffix) or self._codecs.setdefault(suffix, _codec_for(data))
-        packet = av.Packet(data)
-        packet.is_keyframe = True  # or the PNG decoder may add it to the picture before
-        picture = converted = codec.decode(packet)[0]
-        layout = picture.format
-        mode = {"gray": "mono", "rgb24": "rgb"}.get(layout.name)
-        if mode and codec.name == "png" and not picture.rotation:
-            self._plain_pngs[data[:_PNG_HEADER_BYTES]] = (picture.height, picture.width), mode
-        if layout.name not in _KEPT_FORMATS:
-            see_through = layout.has_palette or any(part.is_alpha for part in layout.components)
-            converted = picture.reformat(format="bgra" if see_through else "bgr24")
-        return upright(np.asarray(converted.to_ndarray()), picture)
+    codec = codecs.get(suffix) or codecs.setdefault(suffix, _codec_for(data))
+    packet = av.Packet(data)
+    packet.is_keyframe = True  # or the PNG decoder may add it to the picture before
+    picture = converted = codec.decode(packet)[0]
+    layout = picture.format
+    if header and codec.name == "png" and layout.name in _KORNIA_MODES:
+        _png_forms[header] = (picture.height, picture.width), _KORNIA_MODES[layout.name]
+    if layout.name not in _KEPT_FORMATS:
+        see_through = layout.has_palette or any(part.is_alpha for part in layout.components)
+        converted = picture.reformat(format="bgra" if see_through else "bgr24")
+    return upright(np.asarray(converted.to_ndarray()), picture)
 
 
 def _codec_for(data: bytes) -> av.VideoCodecContext:

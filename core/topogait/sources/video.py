@@ -61,7 +61,7 @@ def decode(container: InputContainer) -> Iterator[Frame]:
     stream = container.streams.video[0]
     if stream.codec_context is None:
         raise InputError("is in a video format that FFmpeg cannot decode")
-    limits.check_frame_size(stream.height, stream.width)
+    limits.check_frame_size(stream.codec_context.height, stream.codec_context.width)
     stream.codec_context.options = dict(DECODER_OPTIONS)
     period_s = 1 / float(stream.average_rate or stream.guessed_rate or NOMINAL_RATE_HZ)
     converter = VideoReformatter()

@@ -74,13 +74,12 @@ class Description:
 
 def block_cosines(ours: Floats, theirs: Floats, block_sizes: Array) -> Floats:
     """The (ours, theirs, blocks) cosines. An empty block is at a right angle to every other."""
-    cuts, cosines = np.cumsum(block_sizes)[:-1], []
-    for one, other in zip(
-        *(np.split(rows.astype(float), cuts, 1) for rows in (ours, theirs)), strict=True
-    ):
-        lengths = np.outer(np.linalg.norm(one, axis=1), np.linalg.norm(other, axis=1))
-        cosines.append(one @ other.T / lengths.clip(min=1e-300))
-    return np.stack(cosines, axis=-1).clip(-1, 1)
+    ends = np.cumsum(block_sizes)
+    starts, ours, theirs = ends - block_sizes, ours.astype(float), theirs.astype(float)
+    blocks = map(slice, starts.tolist(), ends.tolist())
+    products = np.stack([ours[:, block] @ theirs[:, block].T for block in blocks], axis=-1)
+    one, other = (np.sqrt(np.add.reduceat(rows**2, starts, axis=1)) for rows in (ours, theirs))
+    return (products / (one[:, None] * other).clip(min=1e-300)).clip(-1, 1)  # type: ignore[no-any-return]
 
 
 @frozen(eq=False)

@@ -12,6 +12,7 @@ from attrs.validators import ge, le
 from topogait import Frame, InputError, Mask
 from topogait.values.arrays import Floats
 from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
+from topogait_plugins.segmenters.filters import NARROW, blurred
 from topogait_plugins.segmenters.steadying import Steadier, thumbnail
 
 _SAMPLES = 15
@@ -82,10 +83,8 @@ def _prepared(frames: Iterable[Frame]) -> Iterator[Frame]:
                 sample.ndim == 3 and np.ptp(sample, axis=2).max() <= 3 and sample.max() > 32
             )
         image = cv2.extractChannel(frame.image, 1) if colourless else frame.image
-        if (
-            image.ndim == 2
-        ):  # with no colour to go by, faint differences count, and grain hides them
-            image = cv2.GaussianBlur(image, (3, 3), 0)
+        # With no colour to go by, faint differences count, and grain would hide them.
+        image = blurred(image, NARROW) if image.ndim == 2 else image
         yield Frame(frame.number, frame.time_s, image, frame.pixel_size)
 
 

@@ -5,13 +5,16 @@ import numpy as np
 
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Array, Bools, Floats
+from topogait_plugins.segmenters.filters import BROAD, MIDDLING, blurred
 
 THUMBNAIL_SIDE = 160
 _CELL = 6  # one landmark for each square of this side
-_MARGIN = 3
+_MARGIN = 7  # blurring mixes the rims
 _LEAST_STEEPNESS = 3.0  # squared, in grey levels a pixel
 _PULL = 25.0
 _STILL_POSE, _STILL_GAIN, _LONGEST_REST = 0.08, 0.01, 4
+_STILL_PX = 0.2  # in the frame's own pixels, where that is more than `_STILL_POSE`
+_GAIN_STEPS = 512
 _FEW_LANDMARKS = 50  # so few may all be hidden by one walker
 
 
@@ -21,7 +24,7 @@ def thumbnail(image: Array) -> Array:
     while max(grey.shape) > 1.5 * THUMBNAIL_SIDE:
         rows, columns = grey.shape[0] // 2, grey.shape[1] // 2
         grey = cv2.resize(grey[: 2 * rows, : 2 * columns], (columns, rows))
-    return cv2.GaussianBlur(grey, (5, 5), 0)
+    return blurred(grey, MIDDLING)
 
 
 class Steadier:
@@ -43,10 +46,9 @@ class Steadier:
 
     def look_at(self, reference: Array, usable: Bools | None = None) -> None:
         """Take landmarks from the `usable` part of a thumbnail that is in the zero pose."""
-        self._shape = reference.shape
+        self._reference, self._shape = reference, reference.shape
         usable = np.ones(reference.shape, bool) if usable is None else usable
         self._landmarks = _landmarks(_detail(reference), usable)
-        self._tones = reference[::_CELL, ::_CELL] + np.float32(4)
 
     def follow(self, image: Array) -> Floats:
         """The pose of the next frame. A camera that has been still is checked only now and then."""
@@ -54,12 +56,11 @@ class Steadier:
         if self._rests > 0:
             return self.pose
         small, pose = thumbnail(image), self.pose.copy()
-        gains = ((small[::_CELL, ::_CELL] + np.float32(4)) / self._tones).ravel()
-        gains.partition(len(gains) // 2)
-        pose[4] = min(max(gains[len(gains) // 2], 0.2), 5) - 1
+        pose[4] = _gain(small, self._reference) - 1
         self.misfit = _refine(pose, self._landmarks, _detail(small))
         *moves, brightening = np.abs(pose - self.pose).tolist()
-        self._calm = self._calm + 1 if max(moves) < _STILL_POSE and brightening < _STILL_GAIN else 0
+        still = max(_STILL_POSE, _STILL_PX * len(small) / len(image))
+        self._calm = self._calm + 1 if max(moves) < still and brightening < _STILL_GAIN else 0
         self.pose, self._rests = pose, min(self._calm // 4, _LONGEST_REST)
         return pose
 
@@ -78,7 +79,21 @@ class Steadier:
 
 def _detail(small: Array) -> Array:
     """What is left without the broad shading, which shadows and exposure change."""
-    return cv2.subtract(small, cv2.blur(small, (11, 11)), dtype=cv2.CV_16S)
+    return cv2.subtract(small, blurred(small, BROAD), dtype=cv2.CV_16S)
+
+
+@kernel
+def _gain(small: Array, reference: Array) -> float:
+    """The median ratio of two thumbnails' tones, from a fifth to five."""
+    counts = np.zeros(5 * _GAIN_STEPS + 1, np.int32)
+    for y in range(0, min(len(small), len(reference)), _CELL):
+        for x in range(0, min(small.shape[1], reference.shape[1]), _CELL):
+            ratio = (small[y, x] + 4) / (reference[y, x] + 4)
+            counts[int(min(max(ratio, 0.2), 5) * _GAIN_STEPS + 0.5)] += 1
+    step, left = 0, counts.sum() // 2
+    while left >= counts[step]:
+        step, left = step + 1, left - counts[step]
+    return step / _GAIN_STEPS
 
 
 @kernel

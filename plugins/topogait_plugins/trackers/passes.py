@@ -35,7 +35,7 @@ def walk_of(silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool)
         return None
     kept = np.abs(heights - usual) <= 0.12 * usual
     if not trusted:  # too broad or too slight for their height: joined to something, or half hidden
-        bulk = walk.masks.reshape(len(walk), -1).sum(axis=1)[frames] / heights**2
+        bulk = np.array([np.count_nonzero(walk.masks[t]) for t in frames]) / heights**2
         kept &= np.abs(np.log(bulk / np.median(bulk))) < 0.3
     if travel > 1 or not (trusted or in_place or comes_closer):
         kept &= _under_way(times_s, centres, usual)

@@ -65,6 +65,8 @@ class _Crowd:
             if mask.time_s - track.seen_s > (_HIDDEN_S if track.hidden else _LOST_S):
                 self._end(track)
         blobs = Blobs.of(mask)
+        if not blobs.pieces:
+            return Scene(mask, (), self.ended)
         cropped = mask.ready_made and is_cropped(blobs.pieces, mask.pixels.shape)
         pieces = [united(blobs.pieces)] if cropped else self.options.group(blobs.pieces)
         for track in self.tracks if len(pieces) > 1 else ():

@@ -8,7 +8,8 @@ from attrs import field, frozen
 from attrs.validators import deep_iterable, ge, gt, le, max_len, min_len
 
 from topogait import Barcodes, Complex, Signature, Sweep
-from topogait.values.arrays import Floats
+from topogait.jit import kernel
+from topogait.values.arrays import Floats, Ints
 
 _CELLS = 64  # places are measured in 64ths of the volume's height
 _LEGS_FROM = 46
@@ -57,29 +58,16 @@ class Located:
         groups = [bars for dimensions in barcodes.bars for bars in dimensions]
         intervals = np.concatenate([bars.intervals for bars in groups])
         ends = [b.birth_places if self.places == "births" else b.death_places for b in groups]
-        places = np.concatenate(ends)[:, 1:]
-        maps = np.repeat(np.arange(len(groups)), [len(bars.intervals) for bars in groups])
         height = complex_.voxels.mask.shape[1] if complex_.voxels else complex_.bounds[1][1]
-        unit = _CELLS / max(height, 1)
-        weights = np.ones(len(maps))
+        unit = _CELLS / max(float(height), 1)
+        weights = np.ones(len(intervals))
         if self.weigh_lifetimes:
             weights = np.log1p(np.minimum((intervals[:, 1] - intervals[:, 0]) * unit, _LONG_LIFE))
-        if self.places == "deaths":
-            finite = np.isfinite(places[:, 0])
-            places, maps, weights = places[finite], maps[finite], weights[finite]
-
-        y, x = np.rint(places * unit).astype(np.intp).T
-        y = y.clip(0, _CELLS)
-        legs = y >= _LEGS_FROM
-        middle = (
-            np.average(x[legs], weights=weights[legs]) if legs.any() else x.sum() / max(len(x), 1)
-        )
-        left = round(middle) - _CELLS // 2
-        cells = (maps * (_CELLS + 1) + y) * (_CELLS + 1) + (x - left).clip(0, _CELLS)
-        counts = np.bincount(cells, weights, len(groups) * (_CELLS + 1) ** 2).astype(np.float32)
+        sizes = np.array([len(bars.intervals) for bars in groups])
+        counts, middle = _mapped(np.concatenate(ends, dtype=float), unit, weights, sizes)
 
         span = self.width * _CELLS
-        across = _binning(self.columns, middle - left - span / 2, span, _BLUR_X)
+        across = _binning(self.columns, middle - span / 2, span, _BLUR_X)
         down = _binning(len(self.bands) * self.band_rows, 0, _CELLS, _BLUR_Y)
         narrowed = (counts.reshape(-1, _CELLS + 1) @ across.T).reshape(len(groups), _CELLS + 1, -1)
         bands = (down @ narrowed).swapaxes(0, 1).reshape(len(self.bands), -1) ** np.float32(
@@ -91,6 +79,30 @@ class Located:
             self.bands,
             _USUAL_SPREAD,
         )
+
+
+@kernel
+def _mapped(places: Floats, unit: float, weights: Floats, sizes: Ints) -> tuple[Floats, float]:
+    """A (65, 65) map for each group of `sizes` bars, and the legs' x, which is near the middle."""
+    legs_x = legs_weight = all_x = count = 0.0
+    for bar in range(len(places)):
+        y, x = np.rint(places[bar, 1] * unit), np.rint(places[bar, 2] * unit)
+        if np.isfinite(x):  # an endless bar has no death place
+            weight = weights[bar] * (y >= _LEGS_FROM)
+            legs_x, legs_weight = legs_x + weight * x, legs_weight + weight
+            all_x, count = all_x + x, count + 1
+    middle = legs_x / legs_weight if legs_weight else all_x / max(count, 1)
+    left = np.rint(middle) - _CELLS // 2
+
+    maps, first = np.zeros((len(sizes), _CELLS + 1, _CELLS + 1), np.float32), 0
+    for group, size in enumerate(sizes):
+        for bar in range(first, first + size):
+            y, x = np.rint(places[bar, 1] * unit), np.rint(places[bar, 2] * unit) - left
+            if np.isfinite(y + x):
+                row, column = int(min(max(y, 0), _CELLS)), int(min(max(x, 0), _CELLS))
+                maps[group, row, column] += weights[bar]
+        first += size
+    return maps, middle - left
 
 
 def _binning(count: int, start: float, span: float, blur: float) -> Floats:
