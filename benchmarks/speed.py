@@ -1,5 +1,6 @@
 """The whole pipeline beside reading its input, and the commands beside Python's own start."""
 
+import compileall
 import logging
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import av
 import cv2
 
 import topogait
+import topogait_plugins
 from common import arguments, machine, one_core, race, table
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
@@ -37,6 +39,7 @@ def frames(data, scratch):
         ours, theirs = race(
             lambda walks=walks: list(gallery.identify_all(walks)),
             lambda files=files: [cv2.imread(file, cv2.IMREAD_GRAYSCALE).size for file in files],
+            rounds=7,
         )
         yield (
             f"`identify`, {name} PNG frames",
@@ -63,7 +66,9 @@ def clips(data, scratch):
     for size, pattern in sets.items():
         paths = sorted(data.glob(f"video/{pattern}"))
         ours, theirs = race(
-            lambda p=paths: list(gallery.identify_all(p)), lambda p=paths: decode_and_subtract(p)
+            lambda p=paths: list(gallery.identify_all(p)),
+            lambda p=paths: decode_and_subtract(p),
+            rounds=7,
         )
         yield (
             f"`identify`, {size} video",
@@ -85,6 +90,8 @@ def monitor(data, scratch):
 
 
 def start(data, scratch):
+    for package in (topogait, topogait_plugins):  # as pip has done for the other libraries
+        compileall.compile_dir(package.__path__[0], quiet=1)
     clip = data / "video/casia-b/001-nm-05-090.avi"
     ours, theirs = race(
         call(TOPOGAIT, "identify", gallery_of(data, scratch).path, clip),

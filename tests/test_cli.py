@@ -103,11 +103,11 @@ def test_version_and_completion():
 
     assert run("--version").stdout == f"topogait {version('topogait')}\n"
     asking = {
-        "_TOPOGAIT_COMPLETE": "complete_bash",
+        "_TOPOGAIT_COMPLETE": "bash_complete",
         "COMP_WORDS": "topogait ide",
         "COMP_CWORD": "1",
     }
-    assert run(env=os.environ | asking).stdout.split() == ["identify"]
+    assert run(env=os.environ | asking).stdout.split() == ["plain,identify"]
 
 
 def imported_by(*arguments):
@@ -128,6 +128,7 @@ def test_heavy_libraries_load_only_when_they_are_used(enrolled, clip):
         "ripser",
         "matplotlib",
         "joblib",
+        "scipy.linalg",
     }
 
 

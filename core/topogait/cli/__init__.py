@@ -7,48 +7,35 @@ import gc
 import logging
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-import topogait
 from topogait.cli import catalogue, demo, labels, people, research, watching
 from topogait.cli.output import NoticeHandler, complain
 from topogait.errors import TopogaitError, UsageError
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (
-    demo.demo,
-    people.enroll,
-    people.identify,
-    people.verify,
-    labels.train,
-    labels.classify,
-    watching.monitor,
-    research.signature,
-    research.inspect,
-    research.run,
-    research.learn,
-    catalogue.plugins,
-    catalogue.recipes,
-):
-    app.command()(command)
-app.add_typer(people.gallery, name="gallery")
 
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"topogait {topogait.__version__}")
-        raise typer.Exit
-
-
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
+@click.group(
+    commands=[
+        demo.demo,
+        people.enroll,
+        people.identify,
+        people.verify,
+        people.gallery,
+        labels.train,
+        labels.classify,
+        watching.monitor,
+        research.signature,
+        research.inspect,
+        research.run,
+        research.learn,
+        catalogue.plugins,
+        catalogue.recipes,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="topogait", message="topogait %(version)s")
+def app() -> None:
     """Recognise people and their activity from the topology of their gait.
 
     The exit status is 0, or 1 if an input could not be used, 2 for a wrong call or recipe, and 3

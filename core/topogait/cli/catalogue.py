@@ -1,9 +1,9 @@
 """The commands that list what is installed."""
 
 import json
-from typing import Annotated
+from collections.abc import Sequence
 
-from typer import Argument, Option
+import click
 
 import topogait
 from topogait.cli import options
@@ -11,7 +11,9 @@ from topogait.cli.output import say, say_json, show_table
 from topogait.errors import PluginError
 
 
-def plugins(as_json: options.AsJson = False) -> None:
+@click.command
+@options.as_json
+def plugins(as_json: bool) -> None:
     """List every plugin by stage, with its package and options."""
     from topogait.recipes.reference import plugin_entries
 
@@ -31,14 +33,12 @@ def plugins(as_json: options.AsJson = False) -> None:
         raise PluginError("; ".join(clashes))
 
 
-def recipes(
-    name: Annotated[
-        str | None, Argument(metavar="[NAME]", help="A recipe or file to spell out.")
-    ] = None,
-    settings: options.Settings = None,
-    schema: Annotated[bool, Option("--schema", help="Print a JSON Schema for recipes.")] = False,
-    as_json: options.AsJson = False,
-) -> None:
+@click.command
+@click.argument("name", required=False)
+@options.settings
+@click.option("--schema", is_flag=True, help="Print a JSON Schema for recipes.")
+@options.as_json
+def recipes(name: str | None, settings: Sequence[str], schema: bool, as_json: bool) -> None:
     """List the bundled recipes, or check one and print it whole."""
     from topogait.recipes.reference import recipe_entries, recipe_schema
 
@@ -46,7 +46,7 @@ def recipes(
     if schema:
         print(json.dumps(recipe_schema(registry), indent=2))
     elif name or settings:
-        recipe = topogait.Recipe.load(name or "default", settings or ())
+        recipe = topogait.Recipe.load(name or "default", settings)
         print(json.dumps(recipe.document) if as_json else recipe.to_yaml().rstrip())
     elif as_json:
         for entry in recipe_entries(registry):

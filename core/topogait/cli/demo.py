@@ -2,19 +2,23 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+import click
 
 from topogait.cli.output import say, show_table
 
 
-def demo(
-    out: Annotated[Path, Option(metavar="DIR", help="Where the clips and gallery go.")] = Path(
-        "topogait-demo"
-    ),
-) -> None:
-    """Film synthetic walkers, enrol them, and identify new clips of them."""
+@click.command
+@click.option(
+    "--out",
+    type=Path,
+    default="topogait-demo",
+    show_default=True,
+    metavar="DIR",
+    help="Where the clips and gallery go.",
+)
+def demo(out: Path) -> None:
+    """Film synthetic walkers, enrol them, and identify them."""
     import sys
 
     from topogait.synthetic.demo import MEMBERS, run_demo

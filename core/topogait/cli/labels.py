@@ -1,26 +1,34 @@
 """The commands that use a model."""
 
-from typing import Annotated
+from collections.abc import Sequence
 
-from typer import Argument
+import click
 
 import topogait
 from topogait.cli import options
 from topogait.cli.output import exit_if_any_failed, report, say, say_json
 
 
+@click.command
+@options.model_path
+@click.argument("labels", type=options.PATH, metavar="LABELS.csv")
+@options.recipe
+@options.settings
+@options.jobs
+@options.as_json
 def train(
-    path: options.ModelPath,
-    labels: Annotated[
-        str, Argument(metavar="LABELS.csv", help="Columns: path, label and, if known, subject.")
-    ],
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    as_json: options.AsJson = False,
+    path: str,
+    labels: str,
+    recipe: str | None,
+    settings: Sequence[str],
+    jobs: int | None,
+    as_json: bool,
 ) -> None:
-    """Train a classifier for gender, bag, action or any label, and cross-validate it."""
-    training = topogait.Model(path, recipe, settings or ()).train(labels, topogait.Workers(jobs))
+    """Train a classifier for gender, bag, action or any label.
+
+    The table's columns are path, label and, if known, subject. Prints a cross-validated score.
+    """
+    training = topogait.Model(path, recipe, settings).train(labels, topogait.Workers(jobs))
     report(training.failures, None, as_json)
     if as_json:
         say_json(training)
@@ -36,16 +44,24 @@ def train(
     exit_if_any_failed(training.failures)
 
 
+@click.command
+@options.model_path
+@options.inputs
+@options.recipe
+@options.settings
+@options.background
+@options.jobs
+@options.as_json
 def classify(
-    path: options.ModelPath,
-    inputs: options.Inputs,
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    background: options.Background = None,
-    jobs: options.Jobs = None,
-    as_json: options.AsJson = False,
+    path: str,
+    inputs: Sequence[str],
+    recipe: str | None,
+    settings: Sequence[str],
+    background: str | None,
+    jobs: int | None,
+    as_json: bool,
 ) -> None:
     """Give each walk its likeliest label."""
-    model = topogait.Model(path, recipe, settings or (), background=background)
+    model = topogait.Model(path, recipe, settings, background=background)
     answers = model.classify_all(inputs, topogait.Workers(jobs))
     exit_if_any_failed(report(answers, lambda a: f"{a.label}  ({a.probability:.0%})", as_json))

@@ -1,45 +1,50 @@
 """The arguments and options that several commands share."""
 
-from typing import Annotated
+from collections.abc import Sequence
 
-from typer import Argument, Option
+from click import Path, argument, option
 
-# Paths stay strings, so that results name an input exactly as it was typed.
-GalleryPath = Annotated[str, Argument(metavar="GALLERY", help="The gallery file.")]
-ModelPath = Annotated[str, Argument(metavar="MODEL", help="The model file.")]
-Inputs = Annotated[
-    list[str], Argument(metavar="INPUT...", help="Videos, folders of frames, or array files.")
-]
-RecipeName = Annotated[
-    str | None, Option("--recipe", metavar="NAME_OR_FILE", help="A bundled recipe or a YAML file.")
-]
-Settings = Annotated[
-    list[str] | None,
-    Option("--set", metavar="STAGE.OPTION=VALUE", help="Change the recipe. May be repeated."),
-]
-Jobs = Annotated[
-    int | None, Option(metavar="N", help="How many processes. By default, all cores for long work.")
-]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON, one line for each result.")]
-FalseMatchRate = Annotated[
-    float | None, Option(metavar="RATE", help="How often a stranger may be named, such as 0.001.")
-]
-Render = Annotated[
-    str | None, Option(metavar="OUT.mp4", help="Write labelled silhouettes as a video.")
-]
-Background = Annotated[
-    str | None, Option(metavar="IMAGE", help="A picture or clip of the empty scene.")
-]
+# Paths stay strings, so that results name an input as it was typed. Their type is for completion.
+PATH = Path(readable=False)
+gallery_path = argument("path", type=PATH, metavar="GALLERY")
+model_path = argument("path", type=PATH, metavar="MODEL")
+inputs = argument("inputs", type=PATH, metavar="INPUT...", nargs=-1, required=True)
+recipe = option(
+    "--recipe", type=PATH, metavar="NAME_OR_FILE", help="A bundled recipe or a YAML file."
+)
+settings = option(
+    "--set",
+    "settings",
+    metavar="STAGE.OPTION=VALUE",
+    multiple=True,
+    help="Change the recipe. May be repeated.",
+)
+jobs = option(
+    "--jobs", type=int, metavar="N", help="How many processes. By default, all cores for long work."
+)
+scheduler = option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
+as_json = option("--json", "as_json", is_flag=True, help="Print JSON, one line for each result.")
+false_match_rate = option(
+    "--false-match-rate",
+    type=float,
+    metavar="RATE",
+    help="How often a stranger may be named, such as 0.001.",
+)
+render = option(
+    "--render", type=PATH, metavar="OUT.mp4", help="Write labelled silhouettes as a video."
+)
+background = option(
+    "--background", type=PATH, metavar="IMAGE", help="A picture or clip of the empty scene."
+)
 
 
 def overrides(
-    settings: list[str] | None, false_match_rate: float | None = None, background: str | None = None
+    settings: Sequence[str], false_match_rate: float | None = None, background: str | None = None
 ) -> list[str]:
     """`settings`, followed by the options that are short for one."""
     import json
 
-    lines = list(settings or ())
+    lines = list(settings)
     if false_match_rate is not None:
         lines += ["decider=calibrated", f"decider.false_match_rate={false_match_rate}"]
     if background is not None:

@@ -7,8 +7,6 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import typer
-
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a file's name cannot steer the terminal."""
@@ -62,7 +60,7 @@ def exit_if_any_failed(outcomes: Iterable[Any]) -> None:
     from topogait import Failure
 
     if any(isinstance(outcome, Failure) for outcome in outcomes):
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,35 +1,46 @@
 """The commands that use a gallery."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
 
 import topogait
 from topogait.cli import options
 from topogait.cli.output import counted, exit_if_any_failed, report, say, say_json, show_table
 from topogait.errors import UsageError
 
-gallery = typer.Typer(help="List, prune or rebuild a gallery.", no_args_is_help=True)
+gallery = click.Group("gallery", help="List, prune or rebuild a gallery.")
 
 
+@click.command
+@options.gallery_path
+@options.inputs
+@click.option("--name", metavar="NAME", help="Whose walks the inputs are.")
+@click.option("--walk", type=int, metavar="N", help="Enrol only this walk of a clip.")
+@options.recipe
+@options.settings
+@options.background
+@options.jobs
+@options.scheduler
+@options.as_json
 def enroll(
-    path: options.GalleryPath,
-    inputs: options.Inputs,
-    name: Annotated[str | None, Option(help="Whose walks the inputs are.")] = None,
-    walk: Annotated[int | None, Option(metavar="N", help="Enrol only this walk of a clip.")] = None,
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    background: options.Background = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    as_json: options.AsJson = False,
+    path: str,
+    inputs: Sequence[str],
+    name: str | None,
+    walk: int | None,
+    recipe: str | None,
+    settings: Sequence[str],
+    background: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     """Add people's walks to a gallery, creating it if need be.
 
     Give inputs and --name, or one folder with a sub-folder for each person.
     """
-    people = topogait.Gallery(path, recipe, settings or (), background=background)
+    people = topogait.Gallery(path, recipe, settings, background=background)
     workers = topogait.Workers(jobs, scheduler)
     if name is not None:
         outcomes = people.enroll_all([(name, source) for source in inputs], workers, walk)
@@ -46,19 +57,35 @@ def enroll(
     exit_if_any_failed(outcomes)
 
 
+@click.command
+@options.gallery_path
+@options.inputs
+@click.option(
+    "--top", default=5, show_default=True, metavar="K", help="How many candidates to list."
+)
+@options.render
+@options.false_match_rate
+@options.recipe
+@options.settings
+@options.background
+@options.jobs
+@options.as_json
 def identify(
-    path: options.GalleryPath,
-    inputs: options.Inputs,
-    top: Annotated[int, Option(metavar="K", help="How many candidates to list.")] = 5,
-    render: options.Render = None,
-    false_match_rate: options.FalseMatchRate = None,
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    background: options.Background = None,
-    jobs: options.Jobs = None,
-    as_json: options.AsJson = False,
+    path: str,
+    inputs: Sequence[str],
+    top: int,
+    render: str | None,
+    false_match_rate: float | None,
+    recipe: str | None,
+    settings: Sequence[str],
+    background: str | None,
+    jobs: int | None,
+    as_json: bool,
 ) -> None:
-    """Say who each walker is, or that they are unknown."""
+    """Say who each walker is, or that they are unknown.
+
+    An INPUT is a video, a folder of frames or an array file.
+    """
     people = topogait.Gallery(
         path, recipe, options.overrides(settings, false_match_rate, background)
     )
@@ -70,16 +97,26 @@ def identify(
         list(topogait.monitor(inputs[0], people, render=render))
 
 
+@click.command
+@options.gallery_path
+@click.argument("name")
+@options.inputs
+@options.false_match_rate
+@options.recipe
+@options.settings
+@options.background
+@options.jobs
+@options.as_json
 def verify(
-    path: options.GalleryPath,
-    name: Annotated[str, Argument(metavar="NAME", help="Who the walker is said to be.")],
-    inputs: options.Inputs,
-    false_match_rate: options.FalseMatchRate = None,
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    background: options.Background = None,
-    jobs: options.Jobs = None,
-    as_json: options.AsJson = False,
+    path: str,
+    name: str,
+    inputs: Sequence[str],
+    false_match_rate: float | None,
+    recipe: str | None,
+    settings: Sequence[str],
+    background: str | None,
+    jobs: int | None,
+    as_json: bool,
 ) -> None:
     """Say whether each walker is the named person. The exit status is 3 if one is not."""
     people = topogait.Gallery(
@@ -92,11 +129,13 @@ def verify(
     )
     exit_if_any_failed(verdicts)
     if not all(verdict.accepted for verdict in verdicts):
-        raise typer.Exit(3)
+        raise SystemExit(3)
 
 
 @gallery.command("list")
-def list_people(path: options.GalleryPath, as_json: options.AsJson = False) -> None:
+@options.gallery_path
+@options.as_json
+def list_people(path: str, as_json: bool) -> None:
     """List the people in a gallery."""
     people = topogait.Gallery(path).people()
     if not as_json:
@@ -107,24 +146,22 @@ def list_people(path: options.GalleryPath, as_json: options.AsJson = False) -> N
 
 
 @gallery.command()
-def remove(
-    path: options.GalleryPath,
-    names: Annotated[list[str], Argument(metavar="NAME...", help="Whom to erase.")],
-) -> None:
+@options.gallery_path
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+def remove(path: str, names: Sequence[str]) -> None:
     """Erase people, and everything that was fitted from them."""
     say(f"Removed {counted(topogait.Gallery(path).remove(*names), 'walk')} from {path}.")
 
 
 @gallery.command()
-def rebuild(
-    path: options.GalleryPath,
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-) -> None:
+@options.gallery_path
+@options.recipe
+@options.settings
+@options.jobs
+def rebuild(path: str, recipe: str | None, settings: Sequence[str], jobs: int | None) -> None:
     """Derive the signatures again from the stored silhouettes, perhaps by another recipe."""
     people = topogait.Gallery(path)
-    people.rebuild(recipe, settings or (), topogait.Workers(jobs))
+    people.rebuild(recipe, settings, topogait.Workers(jobs))
     say(f"Rebuilt {counted(sum(people.people().values()), 'walk')} in {path}.")
 
 

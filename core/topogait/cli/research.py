@@ -2,10 +2,10 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 import topogait
 from topogait.cli import options
@@ -14,15 +14,26 @@ from topogait.cli.output import counted, exit_if_any_failed, report, say, say_js
 _SKIPS_SHOWN = 10
 
 
+@click.command
+@options.inputs
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="FILE.npz", help="Where to save them."
+)
+@options.recipe
+@options.settings
+@options.background
+@options.jobs
+@options.scheduler
+@options.as_json
 def signature(
-    inputs: options.Inputs,
-    out: Annotated[str, Option(metavar="FILE.npz", help="Where to save them.")],
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    background: options.Background = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    as_json: options.AsJson = False,
+    inputs: Sequence[str],
+    out: str,
+    recipe: str | None,
+    settings: Sequence[str],
+    background: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     """Save the signature of every walk."""
     pipeline = topogait.Pipeline(
@@ -35,22 +46,26 @@ def signature(
     exit_if_any_failed(outcomes)
 
 
+@click.command
+@click.argument("source", type=options.PATH, metavar="INPUT")
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="FILE.html", help="Where to write the page."
+)
+@click.option("--gallery", type=options.PATH, metavar="FILE", help="Compare with this gallery.")
+@click.option("--walk", type=int, metavar="N", help="Which walk. By default the longest.")
+@options.recipe
+@options.settings
+@options.background
 def inspect(
-    source: Annotated[
-        str, Argument(metavar="INPUT", help="A video, folder of frames or array file.")
-    ],
-    out: Annotated[str, Option(metavar="FILE.html", help="Where to write the page.")],
-    gallery: Annotated[
-        str | None, Option(metavar="FILE", help="Compare with this gallery.")
-    ] = None,
-    walk: Annotated[
-        int | None, Option(metavar="N", help="Which walk. By default the longest.")
-    ] = None,
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    background: options.Background = None,
+    source: str,
+    out: str,
+    gallery: str | None,
+    walk: int | None,
+    recipe: str | None,
+    settings: Sequence[str],
+    background: str | None,
 ) -> None:
-    """Write a page that shows each stage of one walk, and why it got its answer."""
+    """Write a page that shows why one walk got its answer."""
     changes = options.overrides(settings, background=background)
     people = topogait.Gallery(gallery, recipe, changes) if gallery else None
     pipeline = None if people else topogait.Pipeline(recipe or "default", changes)
@@ -58,20 +73,39 @@ def inspect(
     say(f"Wrote {out}.")
 
 
+@click.command
+@click.argument("recipe", type=options.PATH)
+@click.option(
+    "--data", type=options.PATH, required=True, metavar="DIR", help="The data set's folder."
+)
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="DIR", help="Where the results go."
+)
+@click.option(
+    "--cache",
+    type=options.PATH,
+    metavar="DIR",
+    help="Where signatures are kept. By default in --out.",
+)
+@options.settings
+@options.jobs
+@options.scheduler
+@options.as_json
 def run(
-    recipe: Annotated[str, Argument(metavar="RECIPE", help="A bundled experiment or a YAML file.")],
-    data: Annotated[str, Option(metavar="DIR", help="The data set's folder.")],
-    out: Annotated[str, Option(metavar="DIR", help="Where the results go.")],
-    cache: Annotated[
-        str | None, Option(metavar="DIR", help="Where signatures are kept. By default in --out.")
-    ] = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    as_json: options.AsJson = False,
+    recipe: str,
+    data: str,
+    out: str,
+    cache: str | None,
+    settings: Sequence[str],
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
-    """Run an experiment, and write its results as JSON, CSV and a report."""
-    loaded = topogait.Recipe.load(recipe, settings or ())
+    """Run an experiment, and write JSON, CSV and a report.
+
+    RECIPE is a bundled experiment or a YAML file.
+    """
+    loaded = topogait.Recipe.load(recipe, settings)
     results = topogait.run_experiment(loaded, data, out, topogait.Workers(jobs, scheduler), cache)
     notice = logging.getLogger(__name__).info
     for skipped in results.skipped[:_SKIPS_SHOWN]:
@@ -91,15 +125,22 @@ def run(
         show_table(*results.table())
 
 
+@click.command
+@click.argument("people", type=options.PATH, metavar="PEOPLE_DIR")
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="FILE", help="Where to save the metric."
+)
+@options.recipe
+@options.settings
+@options.jobs
 def learn(
-    people: Annotated[str, Argument(metavar="PEOPLE_DIR", help="One sub-folder for each person.")],
-    out: Annotated[str, Option(metavar="FILE", help="Where to save the metric.")],
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
+    people: str, out: str, recipe: str | None, settings: Sequence[str], jobs: int | None
 ) -> None:
-    """Learn a metric from other people's walks, for matching across views and clothes."""
-    pipeline = topogait.Pipeline(recipe or "trained", settings or ())
+    """Learn from other people to match across views and clothes.
+
+    PEOPLE_DIR has one sub-folder for each person.
+    """
+    pipeline = topogait.Pipeline(recipe or "trained", settings)
     failures = topogait.learn_metric(people, out, pipeline, topogait.Workers(jobs))
     report(failures, None, as_json=False)
     say(f"Saved {out}. Give a gallery: --recipe trained --set matcher.metric={out}")

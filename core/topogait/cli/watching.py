@@ -2,36 +2,48 @@
 
 import signal
 import threading
-from typing import Annotated
+from collections.abc import Sequence
 
-from typer import Argument, Option
+import click
 
 import topogait
 from topogait.cli import options
 from topogait.cli.output import say_json
 
 
+@click.command
+@click.argument("source", type=options.PATH)
+@click.option(
+    "--gallery", type=options.PATH, metavar="FILE", help="Name walkers from this gallery."
+)
+@click.option(
+    "--model",
+    "models",
+    type=options.PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Label walkers by this. May be repeated.",
+)
+@options.render
+@options.false_match_rate
+@options.recipe
+@options.settings
+@options.background
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
 def monitor(
-    source: Annotated[
-        str, Argument(metavar="SOURCE", help="A file, a camera's index or a stream's URL.")
-    ],
-    gallery: Annotated[
-        str | None, Option(metavar="FILE", help="Name walkers from this gallery.")
-    ] = None,
-    models: Annotated[
-        list[str] | None,
-        Option("--model", metavar="FILE", help="Label walkers by this. May be repeated."),
-    ] = None,
-    render: options.Render = None,
-    false_match_rate: options.FalseMatchRate = None,
-    recipe: options.RecipeName = None,
-    settings: options.Settings = None,
-    background: options.Background = None,
-    as_json: Annotated[bool, Option("--json", hidden=True)] = True,
+    source: str,
+    gallery: str | None,
+    models: Sequence[str],
+    render: str | None,
+    false_match_rate: float | None,
+    recipe: str | None,
+    settings: Sequence[str],
+    background: str | None,
 ) -> None:
-    """Print a line of JSON as people enter, are named or labelled, leave a bag, and go.
+    """Watch a file, a camera's index or a stream's URL.
 
-    Ctrl-C ends the open tracks and finishes the output.
+    Prints a line of JSON as people enter, are named or labelled, leave a bag, and go. Ctrl-C ends
+    the open tracks and finishes the output.
     """
     stop = threading.Event()
 
@@ -46,7 +58,7 @@ def monitor(
     for event in topogait.monitor(
         int(source) if source.isdecimal() else source,
         people,
-        [topogait.Model(path) for path in models or ()],
+        [topogait.Model(path) for path in models],
         pipeline=None if people else topogait.Pipeline(recipe or "default", changes),
         render=render,
         stop=stop,

@@ -85,7 +85,7 @@ def _linked_runs(steps: Ints, rows: int, width: int) -> Ints:
     runs = np.empty((len(steps) // 2 + rows, 4), np.int32)
     count = above = y = 0
     for k in range(0, len(steps), 2):
-        at, end = np.int64(steps[k]), np.int64(steps[k + 1])
+        at, end = steps[k], steps[k + 1]
         while at < end:
             while at >= (y + 1) * width:
                 y += 1

@@ -140,7 +140,7 @@ def _marks(ratios: Floats) -> Array:
 
 
 @inner_kernel
-def _is_edge(contrast: float, before: float, after: float) -> bool:
+def _is_edge(contrast: float, before: float, after: float) -> np.bool:
     """Whether the contrast falls sharply here, and this pixel is on the high side of that."""
     strongest = max(abs(_ONE - before), abs(_ONE - after))
     sharp = min(max(np.float32(0.55) * strongest, _FAINTEST_EDGE), _SHARP_EDGE)
@@ -148,7 +148,7 @@ def _is_edge(contrast: float, before: float, after: float) -> bool:
 
 
 @inner_kernel
-def _is_fringe(contrast: float, before: float, after: float) -> bool:
+def _is_fringe(contrast: float, before: float, after: float) -> np.bool:
     """Whether this is the faint outer part of a strong edge, which would make a body too thick."""
     one, other = abs(_ONE - before), abs(_ONE - after)
     strongest = max(one, other)

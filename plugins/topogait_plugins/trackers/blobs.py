@@ -59,7 +59,11 @@ class Blobs:
     @classmethod
     def of(cls, mask: Mask) -> Self:
         runs, boxes = label(np.ascontiguousarray(mask.pixels, bool))
-        pieces = [Piece(*row[:5], (row[5],)) for row in boxes.tolist() if row[4] >= _LEAST_AREA]
+        pieces = [
+            Piece(left, top, right, bottom, area, (blob,))
+            for left, top, right, bottom, area, blob in boxes.tolist()
+            if area >= _LEAST_AREA
+        ]
         if len(pieces) > 1:
             pieces.sort(key=attrgetter("area"), reverse=True)
             least = _SPECK_SHARE * pieces[0].area
