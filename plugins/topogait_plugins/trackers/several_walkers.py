@@ -137,7 +137,7 @@ class _Crowd:
         for piece in [p for p in pieces if all(p is not taken for _, taken in pairs)]:
             for track, own in pairs:
                 if _has_parted(track, own, piece):
-                    track.silhouettes.clear()
+                    track.forget_company(max(own.area, piece.area))
                     self._close(track.number, track.restart(next(self.numbers), now_s))
             self.tracks.append(Track(next(self.numbers), piece, now_s, piece.height, piece.area))
             pairs.append((self.tracks[-1], piece))

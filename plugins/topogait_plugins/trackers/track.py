@@ -3,12 +3,14 @@
 from collections import deque
 from math import hypot
 
+import numpy as np
 from attrs import Factory, define
 
 from topogait import Silhouette
 from topogait_plugins.trackers.blobs import Piece, united
 
 _MEMORY_S = 0.7
+_COMPANY = 1.2  # a body that covers this many times its own area has someone with it
 
 
 @define(eq=False)
@@ -87,6 +89,18 @@ class Track:
         start, turn = sorted(self._extremes, key=lambda extreme: extreme[1])
         came_back = abs(self.piece.centre[0] - turn[0]) > 0.45 * self.height
         return turn[1] if came_back and abs(turn[0] - start[0]) > 0.7 * self.height else None
+
+    def forget_company(self, area: int) -> None:
+        """Drop the silhouettes that may show two people, the larger of whom covers `area`.
+
+        Those before the two met stay, if the meeting shows as a lasting rise in area.
+        """
+        areas = [np.count_nonzero(silhouette.pixels) for silhouette in self.silhouettes]
+        alone = len(areas)
+        while alone and areas[alone - 1] > _COMPANY * area:
+            alone -= 1
+        have_met = 0 < alone < len(areas) and np.median(areas[:alone]) < _COMPANY * area
+        del self.silhouettes[alone if have_met else 0 :]
 
     def restart(self, number: int, from_s: float) -> list[Silhouette]:
         """Go on as a new track, and hand over the silhouettes up to `from_s`."""
