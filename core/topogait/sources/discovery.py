@@ -22,22 +22,31 @@ VIDEO_SUFFIXES = (
 
 # So few pictures beside other inputs are thumbnails or portraits, and not a walk.
 _MAX_STRAY_IMAGES = 3
+_NUMBER = re.compile("([0-9]+)")
 
 
 def natural_order(name: str) -> list[str | int]:
     """A sort key that puts ``2.png`` before ``10.png``."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if position % 2 else part for position, part in enumerate(parts)]
+    parts = _NUMBER.split(name.casefold())
+    parts[1::2] = map(int, parts[1::2])
+    return parts
 
 
 def entries(folder: PathLike) -> list[os.DirEntry[str]]:
     """What is in a folder, in natural order, without what operating systems leave there."""
+    return sorted(_unsorted_entries(folder), key=_by_name)
+
+
+def _unsorted_entries(folder: PathLike) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as listing:
-            kept = [e for e in listing if not e.name.startswith(".") and e.name != "__MACOSX"]
+            return [e for e in listing if not e.name.startswith(".") and e.name != "__MACOSX"]
     except OSError as error:
         raise InputError(f"cannot be listed: {error.strerror}") from error
-    return sorted(kept, key=lambda entry: natural_order(entry.name))
+
+
+def _by_name(entry: os.DirEntry[str]) -> list[str | int]:
+    return natural_order(entry.name)
 
 
 def image_files(listing: Iterable[os.DirEntry[str]]) -> list[str]:
@@ -48,7 +57,7 @@ def image_files(listing: Iterable[os.DirEntry[str]]) -> list[str]:
         is_picture = dot + suffix.lower() in IMAGE_SUFFIXES and not entry.is_dir()
         if is_picture and (stem not in by_stem or suffix.lower() == "png"):
             by_stem[stem] = entry.path
-    numbered = [path for stem, path in by_stem.items() if re.search("[0-9]", stem)]
+    numbered = [path for stem, path in by_stem.items() if _NUMBER.search(stem)]
     few_others = len(by_stem) - len(numbered) <= _MAX_STRAY_IMAGES < len(numbered)
     return numbered if few_others else list(by_stem.values())
 
@@ -75,16 +84,15 @@ def _inputs_under(folder: str, ancestors: frozenset[Path]) -> Iterator[str]:
     if not Path(folder).is_dir() or (real := Path(folder).resolve()) in ancestors:
         return
     try:
-        listing = entries(folder)
+        listing = _unsorted_entries(folder)
     except InputError:
         yield folder
         return
     others: list[str] = []
-    for entry in listing:
-        if entry.is_dir():
-            others += _inputs_under(entry.path, ancestors | {real})
-        elif entry.name.lower().endswith(ARRAY_SUFFIXES + VIDEO_SUFFIXES):
-            others.append(entry.path)
+    suffixes = ARRAY_SUFFIXES + VIDEO_SUFFIXES
+    held = [entry for entry in listing if entry.is_dir() or entry.name.lower().endswith(suffixes)]
+    for entry in sorted(held, key=_by_name):
+        others += _inputs_under(entry.path, ancestors | {real}) if entry.is_dir() else [entry.path]
     if len(image_files(listing)) > (_MAX_STRAY_IMAGES if others else 0):
         yield folder
     yield from others

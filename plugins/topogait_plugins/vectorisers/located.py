@@ -69,10 +69,9 @@ class Located:
         span = self.width * _CELLS
         across = _binning(self.columns, middle - span / 2, span, _BLUR_X)
         down = _binning(len(self.bands) * self.band_rows, 0, _CELLS, _BLUR_Y)
-        narrowed = (counts.reshape(-1, _CELLS + 1) @ across.T).reshape(len(groups), _CELLS + 1, -1)
-        bands = (down @ narrowed).swapaxes(0, 1).reshape(len(self.bands), -1) ** np.float32(
-            self.power
-        )
+        # Map by map: as one product it would wake BLAS's threads, which costs more than it saves.
+        bands = (down @ counts @ across.T).swapaxes(0, 1).reshape(len(self.bands), -1)
+        bands **= np.float32(self.power)
         bands /= np.linalg.norm(bands, axis=1, keepdims=True).clip(min=1e-9)
         return Signature(
             {f"band {number}": band for number, band in enumerate(bands, 1)},
