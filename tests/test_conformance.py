@@ -97,6 +97,11 @@ FAULTS = [
         "check_variants_are_seeded",
     ),
     (
+        "augmenters",
+        {"augment": lambda self, v, r: [Volume(v.voxels[:, 1:])]},
+        "check_variants_keep_the_frame_size",
+    ),
+    (
         "matcher",
         {
             "fit": lambda self, people: Cosine().fit(people),

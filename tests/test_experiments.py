@@ -95,7 +95,7 @@ def outcome(person, truth, answer, score=0.0, others=()):
 def test_equal_error_rate_by_hand():
     # At a threshold between 4 and 5, one of four members fails and one of four others passes.
     outcomes = [
-        outcome(str(k), "a", "a", own, [other])
+        outcome(str(k), str(k), str(k), own, [other])
         for k, (own, other) in enumerate([(4, 1), (6, 2), (7, 3), (8, 5)])
     ]
     assert identification_scores(outcomes, 0).figures["EER"].value == 25

@@ -110,6 +110,13 @@ def test_pictures_that_other_programs_save(mode, vector, tmp_path):
     np.testing.assert_array_equal(vector(tmp_path), vector(MASKS))
 
 
+def test_each_picture_of_a_folder_may_have_its_own_form(vector, tmp_path):
+    for number, mask in enumerate(WHITE):
+        mode = ["L", "L", "P", "RGB", "RGB", "1"][number % 6]
+        Image.fromarray(mask).convert(mode).save(tmp_path / f"{number}.png")
+    np.testing.assert_array_equal(vector(tmp_path), vector(MASKS))
+
+
 def test_stray_files_links_odd_names_and_a_level_too_many(vector, tmp_path):
     folder = save_frames(tmp_path / "walk [1] 歩き" / "frames", WHITE)
     for stray in (".DS_Store", "Thumbs.db", "._001.png", "notes.txt"):

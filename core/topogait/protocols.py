@@ -97,7 +97,7 @@ class Augmenter(Protocol):
     """Imagines an enrolled walker in other conditions."""
 
     def augment(self, volume: Volume, random: np.random.Generator) -> Sequence[Volume]:
-        """Return variants of the same shape, drawing only on `random` for chance."""
+        """Return variants with frames of the same size, drawing only on `random` for chance."""
 
 
 @runtime_checkable

@@ -23,13 +23,14 @@ def video_writer(path: str | os.PathLike[str]) -> Iterator[Callable[[Array, floa
         raise UsageError(f"{path}: a video's name must end in one of {', '.join(_SUFFIXES)}")
     with replacing(path) as draft, av.open(f"file:{draft}", "w") as container:
         stream = container.add_stream("libx264", 25, options={"preset": "ultrafast", "crf": "20"})
-        stream.codec_context.time_base = _TICK_S
+        codec = stream.codec_context
+        codec.time_base = _TICK_S
         last_tick = -1
 
         def write(image: Array, time_s: float) -> None:
             nonlocal last_tick
             if last_tick < 0:  # H.264 needs even sides
-                stream.height, stream.width = (side // 2 * 2 for side in image.shape[:2])
+                codec.height, codec.width = (side // 2 * 2 for side in image.shape[:2])
             frame = av.VideoFrame.from_ndarray(image, "bgr24")
             frame.pts = last_tick = max(round(time_s / _TICK_S), last_tick + 1)
             frame.time_base = _TICK_S

@@ -116,11 +116,16 @@ def check_variants_are_seeded(augmenter: Augmenter) -> None:
     volume = samples.volume()
     first, second = (augmenter.augment(volume, np.random.default_rng(1)) for _ in range(2))
     expect(np.array_equal(volume.voxels, samples.volume().voxels), "must not change the volume")
-    expect(
-        all(v.voxels.shape == volume.voxels.shape for v in first), "must keep the volume's shape"
-    )
-    same = np.array_equal([v.voxels for v in first], [v.voxels for v in second])
+    same = all(np.array_equal(a.voxels, b.voxels) for a, b in zip(first, second, strict=True))
     expect(same, "must draw only on the generator that it is given")
+
+
+def check_variants_keep_the_frame_size(augmenter: Augmenter) -> None:
+    """Places on the body must mean the same in a variant. Its length may differ."""
+    volume = samples.volume()
+    variants = augmenter.augment(volume, np.random.default_rng(1))
+    sizes = {variant.voxels.shape[1:] for variant in variants}
+    expect(sizes <= {volume.voxels.shape[1:]}, "must keep the frames' size")
 
 
 CHECKS: dict[str, list[Callable[[Any], None]]] = {
@@ -128,5 +133,5 @@ CHECKS: dict[str, list[Callable[[Any], None]]] = {
     "tracker": [check_follows_one_walker, check_finds_nobody_in_blank_masks],
     "cycle": [check_chooses_frames_of_the_walk, check_refuses_a_moment],
     "aligner": [check_ignores_position, check_leaves_the_walk_alone],
-    "augmenters": [check_variants_are_seeded],
+    "augmenters": [check_variants_are_seeded, check_variants_keep_the_frame_size],
 }
