@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from helpers import ROOT, run, save_walk
+from helpers import ROOT, run
 from topogait import Recipe
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
@@ -20,12 +20,6 @@ EXAMPLES = re.compile(r"(?:`(\w+\.yaml)`[^`]*?)?```(sh|python|yaml)\n(.*?)```", 
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     assert run("demo", "--out", folder).returncode == 0
-    rows = [
-        f"{save_walk(folder / f'{seed}{label}.npz', seed, bag=label == 'bag').name},{label},{seed}"
-        for seed in range(10, 13)
-        for label in ("bag", "none")
-    ]
-    (folder / "labels.csv").write_text("\n".join(["path,label,subject", *rows]))
     return folder
 
 

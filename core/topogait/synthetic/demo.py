@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from attrs import frozen
 
 from topogait.errors import UsageError
@@ -24,7 +25,7 @@ class DemoAnswer:
 
 
 def run_demo(folder: Path) -> Iterator[DemoAnswer]:
-    """Fill `folder` with ``people``, ``probes`` and ``gallery.db``, and answer each probe."""
+    """Fill `folder` with clips, ``labels.csv`` and ``gallery.db``, and answer each probe."""
     if (
         folder.exists()
         and not (folder / _MARKER).exists()
@@ -38,6 +39,7 @@ def run_demo(folder: Path) -> Iterator[DemoAnswer]:
         for take, facing in enumerate((1, -1)):
             crossing = Crossing(Walker.from_seed(seed), facing)
             film(folder / "people" / name / f"walk-{take + 1}.mp4", [crossing], take)
+    _save_bag_examples(folder)
     gallery = Gallery(folder / "gallery.db")
     or_raise(gallery.enroll_folder(folder / "people"))
 
@@ -46,3 +48,15 @@ def run_demo(folder: Path) -> Iterator[DemoAnswer]:
         crossing = Crossing(Walker.from_seed(seed), (-1) ** seed, height=0.5, colour=(40, 50, 110))
         film(clip, [crossing], take=2)
         yield from (DemoAnswer(truth, answer) for answer in gallery.identify(clip))
+
+
+def _save_bag_examples(folder: Path) -> None:
+    """The silhouettes of other walkers, with and without a bag, for trying ``train``."""
+    (folder / "bags").mkdir(exist_ok=True)
+    lines = ["path,label,subject"]
+    for seed in range(10, 14):
+        for label in ("bag", "none"):
+            path, walker = f"bags/{seed}-{label}.npz", Walker.from_seed(seed, bag=label == "bag")
+            np.savez_compressed(folder / path, masks=walker.silhouettes())
+            lines.append(f"{path},{label},walker-{seed}")
+    (folder / "labels.csv").write_text("\n".join(lines) + "\n")
