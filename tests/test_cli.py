@@ -1,6 +1,8 @@
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -82,12 +84,21 @@ def test_piped_output_has_no_colour_or_control_codes(enrolled, tmp_path):
     assert "\x1b" not in done.stdout + done.stderr
 
 
-def test_an_output_never_replaces_an_input_or_a_gallery(gallery, tmp_path):
-    walk = save_walk(tmp_path / "a.npz", 0)
-    for precious in (walk, gallery.path):
-        before = precious.read_bytes()
-        assert run("signature", walk, "--out", precious).returncode == 2
-        assert precious.read_bytes() == before
+def test_an_output_replaces_only_an_earlier_output(gallery, clip, tmp_path):
+    walk, other = (save_walk(tmp_path / name, 0) for name in ("a.npz", "b.npz"))
+    footage, page = Path(shutil.copy(clip, tmp_path)), tmp_path / "index.html"
+    page.write_text("<p>mine</p>")
+    calls = {
+        "out.npz": (["signature", walk, "--out"], [walk, other, gallery.path, footage]),
+        "out.html": (["inspect", walk, "--out"], [page, footage]),
+        "out.mp4": (["identify", gallery.path, walk, "--render"], [footage]),
+        "out.mkv": (["monitor", walk, "--render"], [gallery.path]),
+    }
+    for out, (call, precious) in calls.items():
+        for path in precious:
+            before = path.read_bytes()
+            assert (run(*call, path).returncode, path.read_bytes()) == (2, before)
+        assert [run(*call, tmp_path / out).returncode for _ in range(2)] == [0, 0]
 
 
 def test_a_closed_pipe_ends_quietly():
@@ -108,6 +119,8 @@ def test_version_and_completion():
         "COMP_CWORD": "1",
     }
     assert run(env=os.environ | asking).stdout.split() == ["plain,identify"]
+    asking |= {"COMP_WORDS": "topogait run weiz", "COMP_CWORD": "2"}
+    assert run(env=os.environ | asking).stdout.split() == ["plain,weizmann-actions"]
 
 
 def imported_by(*arguments):

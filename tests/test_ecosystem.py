@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import topogait
-from helpers import walk_array
+from helpers import save_walk, walk_array
 
 
 def test_the_transformer_in_a_grid_search():
@@ -22,6 +22,15 @@ def test_the_transformer_in_a_grid_search():
     )
     assert search.best_score_ == 1
     assert search.predict([walk_array(2, 5, frames=30)]).tolist() == [2]
+
+
+def test_the_transformer_takes_a_column_of_paths_and_names_its_own(tmp_path):
+    paths = [str(save_walk(tmp_path / f"{seed}.npz", seed)) for seed in range(2)]
+    transformer = topogait.SignatureTransformer()
+    rows = transformer.fit_transform(np.array(paths)[:, None])
+    assert rows.shape == (2, len(set(transformer.get_feature_names_out())))
+    with pytest.raises(topogait.UsageError, match="list of walks"):
+        transformer.transform(paths[0])
 
 
 @pytest.mark.filterwarnings("ignore:dgm. has points with non-finite")

@@ -280,3 +280,16 @@ def test_a_protocol_that_enrols_its_probes_is_refused(tmp_path):
             tmp_path / "out",
         )
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"data": {"layout": "people", "exclude": {"subject": "P1"}}},
+        {"protocol": {"use": "fixed", "gallery": {"number": ["1", "02"]}, "probes": {}}},
+    ],
+)
+def test_a_value_that_nearly_matches_is_an_error(change, tmp_path):
+    data = save_people(tmp_path / "data", people=2)
+    with pytest.raises(InputError, match="the data spells it"):
+        run_experiment(SPLITS | change, data, tmp_path / "out")

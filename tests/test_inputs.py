@@ -12,6 +12,7 @@ from PIL import Image
 
 from helpers import cosine, save_frames, walk_array
 from topogait.sources.discovery import find_inputs, natural_order
+from topogait.sources.footage import open_source
 from topogait.sources.pickles import read_pickle
 from topogait.video_writer import video_writer
 
@@ -43,6 +44,9 @@ EXACT_ARRAYS = {
     "float 255": lambda: WHITE.astype(float),
     "int64": lambda: MASKS.astype(int),
     "16-bit": lambda: MASKS.astype(np.uint16) * 65535,
+    "0/2": lambda: MASKS.astype(np.uint8) * 2,
+    "television levels": lambda: np.where(MASKS, 235, 16).astype(np.uint8),
+    "probabilities": lambda: 0.85 * MASKS + np.random.default_rng(0).uniform(0, 0.12, MASKS.shape),
     "inverted": lambda: ~MASKS,
     "inverted 255": lambda: 255 - WHITE,
     "fortran": lambda: np.asfortranarray(MASKS),
@@ -71,6 +75,7 @@ EXACT_PICTURES = {
 }
 NEAR_ARRAYS = {
     "grey edges": lambda: np.stack([cv2.GaussianBlur(mask, (5, 5), 0) for mask in WHITE]),
+    "blurred": lambda: np.stack([cv2.GaussianBlur(mask, (0, 0), 1.8) for mask in WHITE]),
     "specks": lambda: specked(MASKS),
     "thrice the size": lambda: MASKS.repeat(3, axis=1).repeat(3, axis=2),
     "blanks in the middle": lambda: MASKS & (np.arange(len(MASKS)) % 20 != 10)[:, None, None],
@@ -150,6 +155,11 @@ def test_a_folder_of_camera_frames_is_segmented(filmed, clip, tmp_path):
             tmp_path, (frame.to_ndarray(format="bgr24") for frame in video.decode()), "{}.jpg"
         )
     assert [answer.identity for answer in filmed.identify(tmp_path)] == ["ada"]
+
+
+def test_a_dressed_person_on_black_is_not_taken_for_a_mask():
+    head = np.arange(MASKS.shape[1])[:, None] < 28
+    assert open_source((MASKS * np.where(head, 250, 90)).astype(np.uint8)).masks is None
 
 
 @pytest.mark.parametrize("flip", [1, -1])

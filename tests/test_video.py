@@ -211,3 +211,21 @@ def test_blobs_agree_with_opencv(seed, rows, columns, density):
     found = sorted([p.left, p.top, p.width, p.height, p.area] for p in blobs.pieces)
     assert found == sorted(row for row in stats[1:].tolist() if row[4] >= 3)
     assert all(blobs.silhouette(piece).pixels.sum() == piece.area for piece in blobs.pieces)
+
+
+def test_sound_may_outlast_the_pictures_but_not_hide_a_cut(clip, pipeline, tmp_path):
+    path = tmp_path / "sound.mkv"
+    with av.open(clip) as source, av.open(path, "w") as output:
+        pictures = output.add_stream_from_template(source.streams.video[0])
+        sound = output.add_stream("pcm_u8", 8000, layout="mono")
+        for second in range(round(source.duration / av.time_base) + 3):
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.uint8), "u8", "mono")
+            silence.sample_rate, silence.pts = 8000, 8000 * second
+            output.mux(sound.encode(silence))
+        for packet in filter(lambda packet: packet.size, source.demux()):
+            packet.stream = pictures
+            output.mux(packet)
+    assert len(pipeline.signatures(path)) == 1
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    with pytest.raises(InputError, match="cut off"):
+        pipeline.signatures(path)

@@ -1,10 +1,12 @@
 """Signatures as a file, for use in other tools."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
-from topogait.files import refuse_overwriting, replacing
+from topogait.files import replacing
+from topogait.outputs import check_output, holds_array
 from topogait.pipeline import Pipeline
 from topogait.results import Exported, Failure
 from topogait.sources.discovery import PathLike, Source, expand
@@ -26,7 +28,7 @@ def save_signatures(
     ``block_sizes`` and the ``recipe`` as YAML.
     """
     pipeline, inputs = pipeline or Pipeline(), expand(sources)
-    refuse_overwriting(path, inputs)
+    check_output(path, [".npz"], partial(holds_array, "block_names"))
     outcomes: list[Exported | Failure] = []
     walks: list[Exported] = []
     rows: list[Floats] = []

@@ -2,14 +2,9 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from topogait.errors import UsageError
-
-STORE_MARK = b"TGAI"
-"""SQLite's application id in a gallery or model, at byte 68 of the file."""
 
 
 @contextmanager
@@ -41,18 +36,6 @@ def replacing(path: str | os.PathLike[str], *, durable: bool = True) -> Iterator
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
         draft.replace(target)
-
-
-def refuse_overwriting(out: str | os.PathLike[str], inputs: Iterable[object] = ()) -> None:
-    """Raise `UsageError` if an output would replace a gallery, a model or one of the inputs."""
-    if not Path(out).is_file():
-        return
-    with Path(out).open("rb") as file:
-        if file.read(72)[68:] == STORE_MARK:
-            raise UsageError(f"{out}: is a gallery or model; choose another name for the output")
-    for each in inputs:
-        if isinstance(each, str | os.PathLike) and Path(each).exists() and Path(each).samefile(out):
-            raise UsageError(f"{out}: is also an input; choose another name for the output")
 
 
 def from_folder(folder: Path, typed: str | Path) -> Path:

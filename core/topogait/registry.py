@@ -76,7 +76,9 @@ class Registry:
         """Add one class, as from a notebook."""
         if stage not in STAGES:
             raise PluginError(f"{name} is for stage {stage!r}; the stages are {', '.join(STAGES)}")
-        if not (isinstance(cls, type) and attrs.has(cls)):
+        if not isinstance(cls, type):
+            raise PluginError(f"{stage} {name} must be a class, and not {cls!r}")
+        if not attrs.has(cls):
             raise PluginError(f"{stage} {name} must be an attrs class; mark it with @attrs.frozen")
         methods = [method for method in vars(STAGES[stage]) if not method.startswith("_")]
         if missing := [method for method in methods if not hasattr(cls, method)]:

@@ -1,6 +1,8 @@
 """Metrics learned from other people's walks, and the files that hold them."""
 
 import json
+import os
+from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -8,6 +10,7 @@ import numpy as np
 
 from topogait.errors import RecipeError
 from topogait.files import replacing
+from topogait.outputs import check_output, holds_array
 from topogait.protocols import Teachable
 from topogait.recipes.recipe import Recipe
 from topogait.values.signatures import State
@@ -21,6 +24,11 @@ def teachable(recipe: Recipe) -> Teachable:
     if not isinstance(recipe.matcher, Teachable):
         raise RecipeError("this matcher cannot learn from other people; use 'matcher: learned'")
     return recipe.matcher
+
+
+def check_metric_output(path: str | os.PathLike[str]) -> None:
+    """Raise `UsageError` if saving a metric there would replace something else."""
+    check_output(path, [".npz"], partial(holds_array, _MADE_WITH))
 
 
 def save_metric(path: Path, metric: State, recipe: Recipe) -> None:

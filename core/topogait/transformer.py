@@ -1,17 +1,22 @@
 """Signatures as a step of a scikit-learn pipeline."""
 
+import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from topogait.errors import UsageError
 from topogait.pipeline import Pipeline, RecipeLike
 from topogait.results import or_raise
 from topogait.sources.discovery import Source
-from topogait.values.arrays import Floats
+from topogait.values.arrays import Array, Floats
+from topogait.values.signatures import Signature
 from topogait.values.walks import Volume, Walk
 from topogait.workers import Workers
+
+Sample: TypeAlias = Source | Walk | Volume
 
 
 class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -37,15 +42,23 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         self.overrides = overrides
         self.n_jobs = n_jobs
 
-    def fit(self, walks: Iterable[Source | Walk | Volume], y: object = None) -> Self:
-        """Check the recipe."""
-        Pipeline(self.recipe, self.overrides or ())
+    def fit(self, walks: Iterable[Sample], y: object = None) -> Self:
+        """Check the recipe, and name the columns after the first walk's signature."""
+        blocks = self._signatures(_listed(walks)[:1])[0].blocks
+        self.columns_ = [f"{name} {k}" for name in blocks for k in range(len(blocks[name]))]
         return self
 
-    def transform(self, walks: Iterable[Source | Walk | Volume]) -> Floats:
+    def transform(self, walks: Iterable[Sample]) -> Floats:
         """The (walks, d) signatures. Raises `InputError` for a walk that cannot be used."""
+        return np.stack([signature.vector for signature in self._signatures(_listed(walks))])
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Each column's block and position in it."""
+        return np.array(self.columns_, object)
+
+    def _signatures(self, samples: list[Any]) -> list[Signature]:
         pipeline = Pipeline(self.recipe, self.overrides or ())
-        return np.stack(or_raise(pipeline.map(_vector, list(walks), Workers(self.n_jobs))))  # type: ignore[arg-type]
+        return or_raise(pipeline.map(_signature, samples, Workers(self.n_jobs)))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -53,6 +66,13 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         return tags
 
 
-def _vector(pipeline: Pipeline, sample: Source | Walk | Volume) -> Floats:
+def _listed(walks: Iterable[Sample]) -> list[Sample]:
+    if isinstance(walks, str | os.PathLike):
+        raise UsageError(f"{walks}: give a list of walks, and not one path")
+    is_column = getattr(walks, "shape", ())[1:] == (1,)
+    return list(np.asarray(walks)[:, 0] if is_column else walks)
+
+
+def _signature(pipeline: Pipeline, sample: Sample) -> Signature:
     walk = sample if isinstance(sample, Walk | Volume) else max(pipeline.walks(sample), key=len)
-    return pipeline.signature(walk).vector
+    return pipeline.signature(walk)

@@ -4,24 +4,22 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from pathlib import Path
 
 import av
 
-from topogait.errors import UsageError
 from topogait.files import replacing
 from topogait.values.arrays import Array
 
-_SUFFIXES = (".mp4", ".mov", ".mkv", ".ts")
 _TICK_S = Fraction(1, 6000)
 
 
 @contextmanager
-def video_writer(path: str | os.PathLike[str]) -> Iterator[Callable[[Array, float], None]]:
+def video_writer(
+    path: str | os.PathLike[str], comment: str = ""
+) -> Iterator[Callable[[Array, float], None]]:
     """Give a function that adds a BGR image at a time in seconds. The file appears when whole."""
-    if Path(path).suffix.lower() not in _SUFFIXES:
-        raise UsageError(f"{path}: a video's name must end in one of {', '.join(_SUFFIXES)}")
     with replacing(path) as draft, av.open(f"file:{draft}", "w") as container:
+        container.metadata["comment"] = comment
         stream = container.add_stream("libx264", 25, options={"preset": "ultrafast", "crf": "20"})
         codec = stream.codec_context
         codec.time_base = _TICK_S

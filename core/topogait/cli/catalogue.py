@@ -34,7 +34,7 @@ def plugins(as_json: bool) -> None:
 
 
 @click.command
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=options.complete_recipe)
 @options.settings
 @click.option("--schema", is_flag=True, help="Print a JSON Schema for recipes.")
 @options.as_json

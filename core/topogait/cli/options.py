@@ -2,7 +2,18 @@
 
 from collections.abc import Sequence
 
-from click import Path, argument, option
+from click import Context, Parameter, Path, argument, option
+from click.shell_completion import CompletionItem
+
+import topogait
+
+
+def complete_recipe(context: Context, parameter: Parameter, typed: str) -> list[CompletionItem]:
+    """The bundled recipes that begin so, or else files."""
+    names = [recipe.name for recipe in topogait.Registry.installed().recipes]
+    bundled = [CompletionItem(name) for name in names if name.startswith(typed)]
+    return bundled or PATH.shell_complete(context, parameter, typed)
+
 
 # Paths stay strings, so that results name an input as it was typed. Their type is for completion.
 PATH = Path(readable=False)
@@ -10,7 +21,10 @@ gallery_path = argument("path", type=PATH, metavar="GALLERY")
 model_path = argument("path", type=PATH, metavar="MODEL")
 inputs = argument("inputs", type=PATH, metavar="INPUT...", nargs=-1, required=True)
 recipe = option(
-    "--recipe", type=PATH, metavar="NAME_OR_FILE", help="A bundled recipe or a YAML file."
+    "--recipe",
+    shell_complete=complete_recipe,
+    metavar="NAME_OR_FILE",
+    help="A bundled recipe or a YAML file.",
 )
 settings = option(
     "--set",

@@ -89,8 +89,13 @@ def identify(
     people = topogait.Gallery(
         path, recipe, options.overrides(settings, false_match_rate, background)
     )
-    if render and len(inputs) > 1:
-        raise UsageError("--render draws one input at a time")
+    if render:
+        from topogait.monitoring.rendering import check_render_output
+        from topogait.sources.discovery import expand
+
+        check_render_output(render)
+        if len(expand(inputs)) > 1:
+            raise UsageError("--render draws one input at a time")
     answers = people.identify_all(inputs, top, topogait.Workers(jobs))
     exit_if_any_failed(report(answers, _identity_in_words, as_json))
     if render:

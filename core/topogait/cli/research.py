@@ -74,7 +74,7 @@ def inspect(
 
 
 @click.command
-@click.argument("recipe", type=options.PATH)
+@click.argument("recipe", shell_complete=options.complete_recipe)
 @click.option(
     "--data", type=options.PATH, required=True, metavar="DIR", help="The data set's folder."
 )

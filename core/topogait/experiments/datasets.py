@@ -1,6 +1,7 @@
 """Lists the walks of a data set, with what is known of each and which are missing."""
 
 import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -14,7 +15,9 @@ from topogait.experiments.patterns import compile_pattern
 from topogait.recipes.data import DataSection
 from topogait.sources import discovery
 from topogait.sources.tables import read_table
-from topogait.values.trials import Record
+from topogait.values.trials import Record, absent_values
+
+_log = logging.getLogger(__name__)
 
 
 @frozen(eq=False)
@@ -50,6 +53,9 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
         records = _with_subject_fields(records, _beside(root, name), section)
     if name := section.option("partition"):
         records = _partitioned(records, _beside(root, name))
+    if absent := absent_values(records, section.only):
+        _log.warning("data.only finds no walk with %s.", ", ".join(absent[:6]))
+    absent_values(records, section.exclude)  # what is not there is as good as left out
     records = [
         record
         for record in records
@@ -69,7 +75,7 @@ def _beside(root: Path, name: str) -> Path:
     for folder in (root, root.absolute().parent):
         if (folder / name).is_file():
             return folder / name
-    raise InputError(f"{name}: is neither in {root} nor beside it")
+    raise InputError(f"{name}: is neither in the data folder {root} nor in the one above it")
 
 
 def _matching(pattern: str, root: Path) -> tuple[list[Record], list[str]]:

@@ -18,7 +18,7 @@ def write_outputs(results: Results, recipe: Recipe, folder: Path) -> None:
         "results.json": json.dumps(attrs.asdict(results), indent=1),
         "results.csv": _as_csv(results),
         "report.html": _as_html(results, recipe),
-        "recipe.yaml": recipe.to_yaml(),
+        "resolved.yaml": recipe.to_yaml(),
     }
     for name, text in texts.items():
         with replacing(folder / name) as draft:

@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from topogait.errors import StoreError
-from topogait.files import STORE_MARK, draft_beside
+from topogait.files import draft_beside
 
 FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(STORE_MARK, "big")
+APPLICATION_ID = int.from_bytes(b"TGAI", "big")
 
 _LOCK_PATIENCE_S = 900
 

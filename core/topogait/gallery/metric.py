@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from topogait.files import refuse_overwriting
 from topogait.gallery import intake
 from topogait.pipeline import Pipeline
 from topogait.results import Failure
 from topogait.sources.discovery import PathLike, Source
-from topogait.teaching import save_metric, teachable
+from topogait.teaching import check_metric_output, save_metric, teachable
 from topogait.values.signatures import Description, Person
 from topogait.workers import Workers
 
@@ -24,7 +23,7 @@ def learn_metric(
 
     It matches across the views and outfits in which these people are seen.
     """
-    refuse_overwriting(out)
+    check_metric_output(out)
     pipeline = pipeline or Pipeline("trained")
     matcher, named = teachable(pipeline.recipe), intake.people_in(folder)
     failures: list[Failure] = []

@@ -17,6 +17,7 @@ from topogait.results import Classification, Failure, or_raise
 from topogait.sources.discovery import PathLike, Source, expand
 from topogait.sources.footage import source_name
 from topogait.sources.tables import read_table
+from topogait.spelling import check_spelled_alike
 from topogait.values.signatures import Description
 from topogait.workers import Workers
 
@@ -174,8 +175,6 @@ def _listed(examples: PathLike | Iterable[Example]) -> list[Example]:
         for source, _, who in listed:
             if not who:
                 raise InputError(f"{source_name(source)}: has no subject, though other inputs have")
-    spellings: dict[str, str] = {}
-    for text in (text for _, *texts in listed for text in texts if text):
-        if (first := spellings.setdefault(text.casefold(), text)) != text:
-            raise InputError(f"{first!r} and {text!r} differ only in letter case; spell them alike")
+    check_spelled_alike(label for _, label, _ in listed)
+    check_spelled_alike(who for _, _, who in listed if who)
     return listed

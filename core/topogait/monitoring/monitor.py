@@ -6,19 +6,18 @@ from contextlib import ExitStack
 from itertools import takewhile
 
 from topogait.errors import InputError, RecipeError
-from topogait.files import refuse_overwriting
 from topogait.gallery.gallery import Gallery
 from topogait.gallery.model import Model
 from topogait.monitoring.bags import BagWatch
-from topogait.monitoring.rendering import Renderer
+from topogait.monitoring.rendering import check_render_output, rendering
 from topogait.monitoring.watch import Event, Watch
 from topogait.pipeline import Pipeline
 from topogait.protocols import LiveTracker
+from topogait.sources.addresses import is_live
 from topogait.sources.discovery import PathLike, Source
 from topogait.sources.footage import footage_of, open_source, source_name
-from topogait.sources.live import LiveFeed, is_live, without_secrets
+from topogait.sources.live import LiveFeed
 from topogait.values.walks import Mask
-from topogait.video_writer import video_writer
 
 
 def monitor(
@@ -48,12 +47,12 @@ def monitor(
     if not isinstance(tracker, LiveTracker):
         raise RecipeError("monitoring needs a tracker with follow(), such as several-walkers")
     if render:
-        refuse_overwriting(render, [source])
+        check_render_output(render)
     for holder in filter(None, (gallery, *models)):
         holder.load()
     watch = Watch(gallery, models, BagWatch(pipeline))
     with ExitStack() as stack:
-        renderer = Renderer(stack.enter_context(video_writer(render))) if render else None
+        renderer = stack.enter_context(rendering(render)) if render else None
         for scene in tracker.follow(_masks(source, pipeline, stop or threading.Event())):
             for event, caption in watch.step(scene):
                 if renderer:
@@ -61,12 +60,9 @@ def monitor(
                 yield event
             if renderer:
                 renderer.add(scene)
-        if renderer:
-            renderer.flush()
 
 
 def _masks(source: Source | int, pipeline: Pipeline, stop: threading.Event) -> Iterator[Mask]:
-    name = without_secrets(source) if is_live(source) else source_name(source)  # type: ignore[arg-type]
     try:
         if isinstance(source, int | str) and is_live(source):
             # Stopping ends the frames, so that those held back for the background are still seen.
@@ -75,4 +71,4 @@ def _masks(source: Source | int, pipeline: Pipeline, stop: threading.Event) -> I
             yield from takewhile(lambda _: not stop.is_set(), pipeline.masks(open_source(source)))  # type: ignore[arg-type]
     except InputError as error:
         if not stop.is_set():
-            raise InputError(f"{name}: {error}") from None
+            raise InputError(f"{source_name(source)}: {error}") from None

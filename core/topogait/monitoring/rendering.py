@@ -1,17 +1,25 @@
 """Draws labelled silhouettes on a plain background. It never sees a camera's pixels."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import cv2
 import numpy as np
 
+from topogait.errors import InputError
+from topogait.outputs import check_output
+from topogait.sources.discovery import PathLike
+from topogait.sources.video import open_video
 from topogait.values.arrays import Array
 from topogait.values.scenes import Scene
 from topogait.values.walks import Silhouette
+from topogait.video_writer import video_writer
 
 _DELAY_S = 4.0  # long enough for a walker's name to be known when they are first drawn
 _LEAST_WIDTH = 480
+_COMMENT = "silhouettes drawn by topogait"
 _PAPER, _INK = (245, 243, 240), (40, 40, 40)
 _COLOURS = ((178, 114, 0), (0, 94, 213), (115, 158, 0), (167, 121, 204), (0, 159, 230))
 
@@ -68,3 +76,22 @@ class Renderer:
                 cv2.LINE_AA,
             )
         return picture
+
+
+@contextmanager
+def rendering(path: PathLike) -> Iterator[Renderer]:
+    """A renderer whose video appears at `path` when it is done."""
+    with video_writer(path, _COMMENT) as write:
+        yield (renderer := Renderer(write))
+        renderer.flush()
+
+
+def check_render_output(path: PathLike) -> None:
+    """Raise `UsageError` unless `path` can be a video, and would replace no footage."""
+    check_output(path, [".mp4", ".mov", ".mkv"], _is_rendered)
+
+
+def _is_rendered(path: Path) -> bool:
+    with suppress(InputError), open_video(path) as video:
+        return _COMMENT in video.metadata.values()
+    return False

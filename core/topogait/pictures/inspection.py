@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from topogait.errors import InputError
-from topogait.files import refuse_overwriting, replacing
+from topogait.files import replacing
 from topogait.gallery.gallery import Gallery
+from topogait.outputs import check_output
 from topogait.pictures import pages, plots
 from topogait.pipeline import Pipeline
 from topogait.sources.discovery import PathLike, Source
@@ -34,7 +35,7 @@ def inspect_walk(
 
     With a `gallery` it uses that gallery's recipe, and shows the nearest people.
     """
-    refuse_overwriting(out, [source])
+    check_output(out, [".html", ".htm"], pages.is_ours)
     stages = gallery.pipeline if gallery else pipeline or Pipeline()
     try:
         walks = [found for _, found in stages.each_walk(source, lambda w: (w, stages.volume(w)))]

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -35,3 +36,9 @@ def inline(made: Figure) -> str:
     buffer = io.BytesIO()
     made.savefig(buffer, format="png")
     return f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+
+
+def is_ours(path: Path) -> bool:
+    """Whether a file is a page that topogait wrote."""
+    with path.open("rb") as file:
+        return b'<meta name="generator" content="topogait">' in file.read(1000)

@@ -29,7 +29,8 @@ def parse(text: str | bytes, origin: str) -> Any:
         raise RecipeError(f"{origin}: is nested more than {MAX_DEPTH} deep") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise RecipeError(f"{origin}{line}: {error.problem}") from error
+        hint = "; quote text that starts with {" if "but found '<scalar>'" in str(error) else ""
+        raise RecipeError(f"{origin}{line}: {error.problem}{hint}") from error
     except yaml.YAMLError as error:
         raise RecipeError(f"{origin}: is not UTF-8 text ({str(error).splitlines()[0]})") from error
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tokenize import TokenError
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from topogait.errors import InputError
 from topogait.sources import limits
@@ -35,6 +36,14 @@ def load_array(path: Path) -> Array:
         raise
     except (ValueError, EOFError, MemoryError, TokenError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError("is cut off, or does not hold a plain array") from error
+
+
+def as_array(frames: ArrayLike) -> Array:
+    """An array, or a list of frames as one."""
+    try:
+        return np.asarray(frames)
+    except ValueError as error:
+        raise InputError("has frames of mixed sizes") from error
 
 
 def array_images(array: Array) -> Iterator[Array]:

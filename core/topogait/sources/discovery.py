@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 
-from topogait.errors import InputError
+from topogait.errors import InputError, UsageError
 from topogait.values.arrays import Array
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -17,7 +17,8 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".pgm", ".pp
 ARRAY_SUFFIXES = (".npy", ".npz", ".pkl")
 VIDEO_SUFFIXES = (
     *(".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".ts", ".mts", ".m2ts"),
-    *(".wmv", ".asf", ".flv", ".3gp", ".ogv", ".gif", ".y4m", ".h264", ".mjpeg", ".mxf", ".dv"),
+    *(".wmv", ".asf", ".flv", ".3gp", ".ogv", ".gif", ".y4m", ".mjpeg", ".mxf", ".dv"),
+    *(".h264", ".264", ".h265", ".265", ".hevc"),
 )
 
 # So few pictures beside other inputs are thumbnails or portraits, and not a walk.
@@ -74,7 +75,9 @@ def find_inputs(path: PathLike) -> list[str]:
 def expand(sources: Iterable[Source]) -> list[Source]:
     """Replace each folder of several inputs by those inputs. The rest stay as they were typed."""
     expanded: list[Source] = []
-    for source in [sources] if isinstance(sources, str) else sources:
+    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
+        if isinstance(source, str) and not source:  # it would stand for the current folder
+            raise UsageError("an input's path is empty")
         found = find_inputs(source) if isinstance(source, str | os.PathLike) else []
         expanded += found if len(found) > 1 else [source]
     return expanded

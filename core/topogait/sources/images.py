@@ -36,7 +36,7 @@ def read_images(paths: Sequence[str]) -> Iterator[Array]:
                 image = _decode(file.readall(), path.rpartition(".")[2], codecs)
         except (av.FFmpegError, IndexError) as error:
             raise InputError(
-                f"{Path(path).name} is cut off, not a picture, "
+                f"{Path(path).name} is cut off, not a picture of a known kind, "
                 f"or past the limit of {limits.MAX_FRAME_PIXELS:,} pixels"
             ) from error
         except OSError as error:

@@ -1,7 +1,6 @@
 """Frames from a camera or a network stream, which will not wait for a slow reader."""
 
 import logging
-import re
 import threading
 import time
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import cv2
 from attrs import evolve
 
 from topogait.errors import InputError
+from topogait.sources.addresses import without_secrets
 from topogait.sources.video import decode
 from topogait.values.walks import Frame
 
@@ -25,20 +25,6 @@ _NETWORK_ONLY = {
 }
 
 _log = logging.getLogger(__name__)
-
-
-def is_live(source: object) -> bool:
-    """Whether a source is a camera's index or a stream's URL."""
-    return isinstance(source, int) or (isinstance(source, str) and "://" in source)
-
-
-def without_secrets(source: object) -> str:
-    """A source's name with no user, password, path or query, any of which may be a secret."""
-    if isinstance(source, int):
-        return f"camera {source}"
-    scheme, _, rest = str(source).partition("://")
-    host = re.split(r"[/?#]", rest.rpartition("@")[2])[0]
-    return f"{scheme}://{host}"
 
 
 class LiveFeed:
@@ -107,8 +93,11 @@ class LiveFeed:
             self._source, container_options=_NETWORK_ONLY, timeout=_PATIENCE_S
         ) as container:
             # A file on a web server has a length: it can wait, and it ends.
-            self._is_recording = bool(container.duration) and (container.size or 0) > 0
-            yield from decode(container)
+            has_size = (container.size or 0) > 0
+            self._is_recording = has_size and bool(container.duration)
+            # FFmpeg would make up 25 frames a second for a camera that sends bare JPEGs.
+            untimed = container.format.flags & av.format.Flags.no_timestamps.value
+            yield from decode(container, by_arrival=bool(untimed) and not has_size)
 
     def _put(self, item: Frame | Exception | None, *, wait: bool) -> None:
         while not self._closed.is_set():

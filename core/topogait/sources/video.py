@@ -1,6 +1,7 @@
 """Decodes video with PyAV: upright, with real timestamps, and no larger than is useful."""
 
 import math
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -24,17 +25,17 @@ _FASTEST_RATE_HZ = 45  # frames that come closer together are thinned out
 _LOCAL_ONLY = {
     "protocol_whitelist": "file",
     "format_whitelist": "mov,avi,matroska,mpeg,mpegts,mpegvideo,flv,asf,gif,apng,ogg,h264,hevc,"
-    "m4v,mjpeg,yuv4mpegpipe,dv,mxf,ivf,nut",
+    "m4v,mjpeg,jpeg_pipe,yuv4mpegpipe,dv,mxf,ivf,nut",
 }
 DECODER_OPTIONS: dict[str, Any] = {"max_pixels": str(limits.MAX_FRAME_PIXELS)}
 # Before version 19, PyAV refuses a file whose title is not UTF-8 unless it is told otherwise.
 _ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 
 
-def read_video(path: Path) -> Iterator[Frame]:
-    """The frames of a local file. One that is cut off raises `InputError` at its end."""
+def open_video(path: Path) -> InputContainer:
+    """Open a local file, and nothing that it names."""
     try:
-        container = av.open(
+        container: InputContainer = av.open(
             f"file:{path.absolute()}",
             container_options=_LOCAL_ONLY,
             options=DECODER_OPTIONS,
@@ -42,7 +43,12 @@ def read_video(path: Path) -> Iterator[Frame]:
         )
     except av.FFmpegError as error:
         raise InputError("is not a video, or is cut off before its index") from error
-    with container:
+    return container
+
+
+def read_video(path: Path) -> Iterator[Frame]:
+    """The frames of a local file. One that is cut off raises `InputError` at its end."""
+    with open_video(path) as container:
         last = None
         try:
             for last in decode(container):
@@ -51,11 +57,11 @@ def read_video(path: Path) -> Iterator[Frame]:
         except av.FFmpegError as error:
             where = f"after frame {last.number}" if last else "before its first frame"
             raise InputError(f"is cut off or damaged {where}") from error
-        _check_complete(container.streams.video[0], last)
+        _check_complete(path, container.streams.video[0], last)
 
 
-def decode(container: InputContainer) -> Iterator[Frame]:
-    """The frames of an open file, stream or camera, with times from the first."""
+def decode(container: InputContainer, *, by_arrival: bool = False) -> Iterator[Frame]:
+    """The frames of an open file or stream, timed from the first by their stamps or arrival."""
     if not container.streams.video:
         raise InputError("holds no video")
     stream = container.streams.video[0]
@@ -67,7 +73,7 @@ def decode(container: InputContainer) -> Iterator[Frame]:
     converter = VideoReformatter()
     start_s, time_s, due_s = None, -period_s, 0.0
     for number, picture in enumerate(container.decode(stream)):
-        stamp_s = picture.time if picture.time is not None else 0.0
+        stamp_s = time.monotonic() if by_arrival else picture.time or 0.0
         start_s = stamp_s if start_s is None else start_s
         # Some formats have no timestamps, and packed B-frames in AVI have them out of order.
         time_s = stamp_s - start_s if stamp_s - start_s > time_s else time_s + period_s
@@ -98,7 +104,7 @@ def upright(image: Array, picture: av.VideoFrame) -> Array:
     return np.ascontiguousarray(np.rot90(image, turns) if turns else image)
 
 
-def _check_complete(stream: av.VideoStream, last: Frame | None) -> None:
+def _check_complete(path: Path, stream: av.VideoStream, last: Frame | None) -> None:
     if last is None:
         raise InputError("is cut off before its first frame")
     rate_hz = float(stream.average_rate or NOMINAL_RATE_HZ)
@@ -106,9 +112,21 @@ def _check_complete(stream: av.VideoStream, last: Frame | None) -> None:
         promised_s = stream.frames * float(stream.time_base or 0)
     elif stream.duration and stream.time_base:
         promised_s = float(stream.duration * stream.time_base)
-    else:  # Matroska times only the whole, and sound may run on after the pictures.
-        alone = len(stream.container.streams) == 1
-        promised_s = (stream.container.duration or 0) / av.time_base if alone else 0  # type: ignore[attr-defined]
-    all_counted = 0 < stream.frames <= last.number + 1
-    if not all_counted and last.time_s + 0.2 + 4 / rate_hz < promised_s:
+    else:  # Matroska times only the whole
+        promised_s = (stream.container.duration or 0) / av.time_base  # type: ignore[attr-defined]
+    all_counted, due_s = 0 < stream.frames <= last.number + 1, promised_s - 0.2 - 4 / rate_hz
+    if all_counted or last.time_s >= due_s:
+        return
+    if stream.duration or len(stream.container.streams) == 1 or _last_packet_s(path) < due_s:
         raise InputError(f"is cut off at {last.time_s:.1f} s of {promised_s:.1f} s")
+
+
+def _last_packet_s(path: Path) -> float:
+    """When the longest stream ends, since sound may run on after the pictures."""
+    with open_video(path) as container:
+        ends = (
+            (packet.pts + (packet.duration or 0)) * packet.time_base
+            for packet in container.demux()
+            if packet.pts is not None and packet.time_base
+        )
+        return float(max(ends, default=0))

@@ -29,6 +29,8 @@ def checks_for(stage: str) -> list[Check]:
 
 def check_plugin(stage: str, plugin: object) -> None:
     """Run every check, and raise one `ConformanceError` that names all that failed."""
+    if isinstance(plugin, type):
+        raise UsageError(f"the checks take an object, such as {plugin.__name__}(), and not a class")
     failures = []
     for check in checks_for(stage):
         try:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from attrs import Factory, frozen
 
 from topogait.errors import InputError
+from topogait.spelling import loosely
 
 
 @frozen(eq=False)
@@ -33,6 +34,19 @@ class Record:
     def matches(self, selection: Mapping[str, Sequence[str]]) -> bool:
         """Whether each selected field has one of its listed values."""
         return all(self[field] in values for field, values in selection.items())
+
+
+def absent_values(records: Sequence[Record], selection: Mapping[str, Sequence[str]]) -> list[str]:
+    """What a selection asks for and no record has. Raises `InputError` for a near miss."""
+    absent = []
+    for field, values in selection.items():
+        present = {record[field] for record in records}
+        near = {loosely(value): value for value in present}
+        for value in (value for value in values if value not in present):
+            if meant := near.get(loosely(value)):
+                raise InputError(f"no walk has {field} {value}; the data spells it {meant}")
+            absent.append(f"{field} {value}")
+    return absent
 
 
 @frozen(eq=False)

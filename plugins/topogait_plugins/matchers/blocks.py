@@ -12,7 +12,10 @@ def block_weights(weights: tuple[float, ...], walk: Description) -> Floats:
         raise RecipeError(
             f"matcher.weights has {len(weights)} numbers, for {len(walk.block_sizes)} blocks"
         )
-    return np.array(weights, np.float32) if weights else walk.block_weights
+    chosen = np.array(weights, np.float32) if weights else walk.block_weights
+    if not chosen.any():
+        raise RecipeError("every block of the signature has the weight 0, so nothing is compared")
+    return chosen
 
 
 def number_weights(weights: tuple[float, ...], walk: Description) -> Floats:

@@ -1,8 +1,12 @@
 """Sorting records into groups."""
 
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 
 from topogait import InputError, Record
+from topogait.values.trials import absent_values
+
+_log = logging.getLogger(__name__)
 
 Selection = dict[str, tuple[str, ...]]
 """Fields, each with the values that are wanted."""
@@ -25,13 +29,16 @@ def by_view(records: Iterable[Record]) -> list[list[Record]]:
 
 
 def selected(
-    records: Iterable[Record], selection: Mapping[str, tuple[str, ...]], role: str
+    records: Sequence[Record], selection: Mapping[str, tuple[str, ...]], role: str
 ) -> list[Record]:
     """The records that match, of which there must be some."""
+    absent = absent_values(records, selection)
     chosen = [record for record in records if record.matches(selection)]
     if not chosen:
         wanted = " and ".join(
             f"{field} {'/'.join(values[:6])}" for field, values in selection.items()
         )
         raise InputError(f"the protocol's {role} needs walks with {wanted}, and there are none")
+    if absent:
+        _log.warning("The protocol's %s finds no walk with %s.", role, ", ".join(absent[:6]))
     return chosen
