@@ -99,7 +99,11 @@ def walks(data, scratch):
 def workers(data, scratch):
     views = "data.only={view: [054, 090, 126]}"
     run = ["run", "casia-b-conditions", "--data", data / "casia-b-all-views", "--set", views]
-    one, two = (measured(*run, "--out", scratch / f"run-{jobs}", "--jobs", jobs) for jobs in (1, 2))
+    times = {1: [], 2: []}
+    for jobs in (1, 2, 1, 2):
+        with tempfile.TemporaryDirectory(dir=scratch) as out:
+            times[jobs].append(measured(*run, "--out", out, "--jobs", jobs))
+    one, two = min(times[1]), min(times[2])
     yield row("`run casia-b-conditions` on three views, two workers", two)
     yield row("one worker", one, two)
 

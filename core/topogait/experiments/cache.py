@@ -1,7 +1,7 @@
 """The descriptions of a data set's walks, kept on disk under a key of all that made them."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -48,16 +48,16 @@ class DescriptionCache:
         self._made_by = (topogait.__version__, code_digest(Pipeline), code_digest(Footage), stages)
 
     def prepare(
-        self, records: Iterable[Record], with_variants: Collection[Record], workers: Workers
+        self, records: Sequence[Record], with_variants: Collection[Record], workers: Workers
     ) -> None:
         """Describe what is not yet cached. Each entry is saved at once, so a run can resume."""
         self._folder.mkdir(0o700, parents=True, exist_ok=True)
         pending: dict[str, list[tuple[Record, _Need]]] = {}
-        for record in records:
-            try:
-                content = _content_digest(record.path)
-            except (OSError, InputError) as error:
-                self.unusable[record] = getattr(error, "strerror", None) or str(error)
+        paths = [anchored(record.path) for record in records]
+        digests = workers.map(_digest_or_error, paths, "Checking the cache", paths)
+        for content, record in zip(digests, records, strict=True):
+            if isinstance(content, InputError):
+                self.unusable[record] = str(content)
                 continue
             need = (
                 record.frames,
@@ -96,6 +96,13 @@ class DescriptionCache:
 
     def _load(self, record: Record) -> Description:
         return packing.unpack_description(self._entries[record].read_bytes())
+
+
+def _digest_or_error(path: str) -> str | InputError:
+    try:
+        return _content_digest(path)
+    except (OSError, InputError) as error:
+        return InputError(getattr(error, "strerror", None) or str(error))
 
 
 def _content_digest(path: str) -> str:
