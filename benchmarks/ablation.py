@@ -74,7 +74,8 @@ STEPS = {
     "and whitening": {"augmenters": []},
     "and coat variants": {"augmenters": ["coat"]},
     "and a bag variant": {"augmenters": ["coat", "bag"]},
-    "and two other paces: **default**": {},
+    "and two other paces": {"augmenters": ["coat", "bag", "pace"]},
+    "and a slow camera: **default**": {},
     "default, with the papers' upright planes": {
         "filtration.planes": ["Pyt", "Pxt", "Pob1", "Pob2"]
     },

@@ -1,4 +1,9 @@
-"""How often strangers and members are named, in normal clothes, by gallery size."""
+"""How often strangers and members are named: by gallery size, and by condition."""
+
+import tempfile
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -75,6 +80,33 @@ def rows(data):
             yield title, enrolled, *cells
 
 
+def conditions(data, recipe):
+    """Half of CASIA-B's subjects 075 to 124 are enrolled, and then the other half."""
+    people = [folder for folder in sorted(data.glob("casia-b/*")) if folder.name >= "075"]
+    probes = {"normal": "nm-0[56]", "bag": "bg-*", "coat": "cl-*", "10 Hz": "nm-0[56]"}
+    named = {(kind, member): [] for kind in probes for member in (False, True)}
+    for members in (people[::2], people[1::2]):
+        with tempfile.TemporaryDirectory() as scratch:
+            gallery = topogait.Gallery(Path(scratch, "gallery.db"), recipe)
+            gallery.enroll_all((m.name, w) for m in members for w in m.glob("nm-0[1-4]/090"))
+            for (kind, pattern), person in product(probes.items(), people):
+                for path in person.glob(f"{pattern}/090"):
+                    walk = max(PIPELINE.walks(path), key=len)
+                    walk = walk[walk.numbers % 5 % 3 == 0] if kind == "10 Hz" else walk
+                    name = None
+                    with suppress(topogait.InputError):  # too short to judge
+                        name, _ = gallery.match(gallery.pipeline.describe(walk))
+                    member = person in members
+                    named[kind, member].append(name == person.name if member else bool(name))
+    shares = {key: 100 * np.mean(each) for key, each in named.items()}
+    return f"`{recipe}`", *(f"{shares[k, False]:.0f} / {shares[k, True]:.0f}" for k in probes)
+
+
 if __name__ == "__main__":
+    folder = arguments(__doc__).data
     header = ["Strangers / members named, %", "Walks enrolled", "1 person", "3", "10", "60"]
-    table(header, rows(arguments(__doc__).data))
+    table(header, rows(folder))
+    table(
+        ["Recipe", "Normal", "Bag", "Coat", "10 frames a second"],
+        (conditions(folder, recipe) for recipe in ("default", "paper-barcode", "paper-betti")),
+    )

@@ -8,6 +8,7 @@ from topogait_plugins.aligners.normalised_height import NormalisedHeight
 from topogait_plugins.augmenters.bag import Bag
 from topogait_plugins.augmenters.coat import Coat
 from topogait_plugins.augmenters.pace import Pace
+from topogait_plugins.augmenters.slow_camera import SlowCamera
 from topogait_plugins.backends.gudhi import Gudhi
 from topogait_plugins.backends.incremental.backend import Incremental
 from topogait_plugins.backends.ripser import Ripser
@@ -64,7 +65,7 @@ def topogait_stages() -> dict[str, dict[str, type]]:
             "persistence-image": PersistenceImage,
             "landscape": Landscape,
         },
-        "augmenters": {"coat": Coat, "bag": Bag, "pace": Pace},
+        "augmenters": {"coat": Coat, "bag": Bag, "pace": Pace, "slow-camera": SlowCamera},
         "matcher": {
             "whitened": Whitened,
             "learned": Learned,

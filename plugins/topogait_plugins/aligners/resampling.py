@@ -36,7 +36,7 @@ def redraw(walk: Walk, anchors: Floats, scales: Floats, shape: tuple[int, int]) 
 
 
 def at_nominal_rate(voxels: Bools, walk: Walk) -> Bools:
-    """Resample a walk's aligned frames in time, by blending their distances to the outline."""
+    """Resample a walk's aligned frames in time, to 25 a second."""
     period_s = walk.frame_period_s
     steps_s = np.diff(walk.times_s)
     # Where the walker was hidden, the frames on either side are simply joined.
@@ -45,7 +45,11 @@ def at_nominal_rate(voxels: Bools, walk: Walk) -> Bools:
         return voxels
     times_s = np.concatenate([[0], np.cumsum(steps_s)])
     wanted_s = np.arange(0, times_s[-1] + 1e-6, 1 / NOMINAL_RATE_HZ)
-    positions = np.interp(wanted_s, times_s, np.arange(len(voxels)))
+    return between_frames(voxels, np.interp(wanted_s, times_s, np.arange(len(voxels))))
+
+
+def between_frames(voxels: Bools, positions: Floats) -> Bools:
+    """The frames at fractional `positions`, blended from their neighbours' distance maps."""
     resampled: Bools = voxels[np.rint(positions).astype(int)]
     signed_depth = cache(lambda t: _depth(voxels[t]) - _depth(~voxels[t]))
     for row, position in enumerate(positions.tolist()):

@@ -2,7 +2,7 @@
 
 The evidence is in units of log distance, and has four parts:
 
-- how near the probe is to the person's nearest walk, block by block;
+- how near the probe is to the person's nearest walk or variant, block by block;
 - how long the probe is, since a longer walk comes nearer to everyone;
 - how far apart the person's own walks are, which measures the camera's noise;
 - by how much the person leads the runner-up, which counts for more in a larger gallery.
@@ -19,17 +19,17 @@ import numpy as np
 from attrs import field, frozen
 from attrs.validators import ge, le
 
-from topogait import Claim
+from topogait import Claim, Description
 from topogait.values.arrays import Array, Floats
 from topogait.values.signatures import block_cosines
 
-_STRANGER_MEAN, _STRANGER_DEVIATION = -0.95, 0.29
+_STRANGER_MEAN, _STRANGER_DEVIATION = -1.01, 0.29
 _RIVAL_OFFSET = 0.25
 _INDEPENDENCE = 0.6  # n people give a stranger about n ** 0.6 independent chances
 _LENGTH_WEIGHT, _USUAL_FRAMES = 0.45, 60
 _NOISE_WEIGHT = 0.35
 _LEAST_NOISE, _CLEAN_NOISE, _MOST_NOISE = -1.4, -0.6, 0.9
-_UNKNOWN_SCALE_MARGIN = 0.25
+_HALF_PENALTY = 0.52
 
 
 @frozen
@@ -40,28 +40,32 @@ class Calibrated:
     ----------
     false_match_rate
         The share of strangers' walks that may be given an enrolled person's name.
+    margin
+        For a signature that does not know its usual spread: how much more evidence, in log
+        distance, it needs. The default suits the weakest of the bundled ones.
     """
 
     false_match_rate: float = field(default=0.02, validator=[ge(1e-6), le(0.5)])
+    margin: float = 1.25
 
     def accepts(self, claim: Claim) -> bool:
         people = 1 + len(claim.rival_scores)
         tail = -NormalDist().inv_cdf(self.false_match_rate / people**_INDEPENDENCE)
         threshold = _STRANGER_MEAN + _STRANGER_DEVIATION * tail + _RIVAL_OFFSET * (people > 1)
-        return bool((claim.score >= claim.rival_scores).all()) and evidence(claim) > threshold
+        if (claim.score < claim.rival_scores).any():
+            return False
+        length = log(min(max(claim.probe.frame_count / _USUAL_FRAMES, 0.5), 2))
+        spread = _log_spread(claim) - (0 if claim.probe.usual_spread else self.margin)
+        furthest = spread - _LENGTH_WEIGHT * length + _lead(claim) - threshold
+        examples = [claim.person.vectors, *(walk.variants for walk in claim.person.walks)]
+        return any(_log_distance(claim.probe, rows) < furthest for rows in examples if len(rows))
 
 
-def evidence(claim: Claim) -> float:
-    """How strongly the probe is the person. About 0 for a member, and -1 for a stranger."""
-    probe, walks = claim.probe, claim.person.vectors
-    distances = _block_distances(probe.readings, walks, probe.block_sizes)
-    logs = np.sort(np.log(distances.reshape(-1, distances.shape[-1])), axis=1)
-    # The better half of the blocks counts extra, since a bag or coat spoils only some.
-    distance = (
-        0.7 * logs.mean(axis=1) + 0.3 * logs[:, : (logs.shape[1] + 1) // 2].mean(axis=1)
-    ).min()
-    length = log(min(max(probe.frame_count / _USUAL_FRAMES, 0.5), 2))
-    return float(_log_spread(claim) - distance - _LENGTH_WEIGHT * length + _lead(claim))
+def _log_distance(probe: Description, rows: Floats) -> float:
+    """To the nearest row, over all blocks or over the better half, as a coat spoils only some."""
+    logs = np.sort(np.log(_block_distances(probe.readings, rows, probe.block_sizes)))
+    whole, half = logs.mean(axis=-1), logs[..., : (logs.shape[-1] + 1) // 2].mean(axis=-1)
+    return float(np.minimum(whole, half + _HALF_PENALTY if probe.usual_spread else np.inf).min())
 
 
 def _log_spread(claim: Claim) -> float:
@@ -72,7 +76,7 @@ def _log_spread(claim: Claim) -> float:
     distances = _block_distances(walks, walks, claim.probe.block_sizes)
     measured = np.log(distances[np.triu_indices(len(walks), 1)].mean(axis=0)).mean()
     if not usual:
-        return float(measured) - _UNKNOWN_SCALE_MARGIN
+        return float(measured)
     # Walks may lie apart for reasons that would not push strangers away, such as a coat, so a
     # wide spread earns less than a narrow one costs.
     noise = float(np.clip(measured - log(usual), _LEAST_NOISE, _MOST_NOISE))

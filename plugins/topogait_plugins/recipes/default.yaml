@@ -8,7 +8,7 @@ complex: {use: cubical-border, voxels_as_cubes: true}
 filtration: planes
 backend: incremental
 vectoriser: located
-augmenters: [coat, bag, pace]
+augmenters: [coat, bag, pace, slow-camera]
 matcher: whitened
 decider: calibrated
 classifier: kernel-ridge

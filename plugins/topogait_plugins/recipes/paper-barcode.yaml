@@ -6,5 +6,6 @@ filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], unit_square: true}
 vectoriser: {use: cut-counts, cuts: 24}
 augmenters: []
 matcher: cosine-sum
+decider: {margin: 0.5}
 # The paper names no classifier.
 classifier: standardised-svm
