@@ -39,7 +39,7 @@ def frames(data, scratch):
         ours, theirs = race(
             lambda walks=walks: list(gallery.identify_all(walks)),
             lambda files=files: [cv2.imread(file, cv2.IMREAD_GRAYSCALE).size for file in files],
-            rounds=7,
+            rounds=25,
         )
         yield (
             f"`identify`, {name} PNG frames",
@@ -68,7 +68,7 @@ def clips(data, scratch):
         ours, theirs = race(
             lambda p=paths: list(gallery.identify_all(p)),
             lambda p=paths: decode_and_subtract(p),
-            rounds=7,
+            rounds=11,
         )
         yield (
             f"`identify`, {size} video",

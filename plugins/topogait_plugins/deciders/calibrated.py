@@ -26,6 +26,7 @@ from topogait.values.signatures import block_cosines
 _STRANGER_MEAN, _STRANGER_DEVIATION = -1.01, 0.29
 _RIVAL_OFFSET = 0.25
 _INDEPENDENCE = 0.6  # n people give a stranger about n ** 0.6 independent chances
+_ONE_WALK_INDEPENDENCE = 0.4  # nobody leads by much, strangers included
 _LENGTH_WEIGHT, _USUAL_FRAMES = 0.45, 60
 _NOISE_WEIGHT = 0.35
 _LEAST_NOISE, _CLEAN_NOISE, _MOST_NOISE = -1.4, -0.6, 0.9
@@ -50,7 +51,8 @@ class Calibrated:
 
     def accepts(self, claim: Claim) -> bool:
         people = 1 + len(claim.rival_scores)
-        tail = -NormalDist().inv_cdf(self.false_match_rate / people**_INDEPENDENCE)
+        power = _INDEPENDENCE if len(claim.person.walks) > 1 else _ONE_WALK_INDEPENDENCE
+        tail = -NormalDist().inv_cdf(self.false_match_rate / people**power)
         threshold = _STRANGER_MEAN + _STRANGER_DEVIATION * tail + _RIVAL_OFFSET * (people > 1)
         if (claim.score < claim.rival_scores).any():
             return False
