@@ -132,7 +132,7 @@ def _camera_frames(frames: Iterable[Frame], full_scale: float) -> Iterator[Frame
 
     shape = None
     for frame in frames:
-        image = frame.image if frame.image.ndim == 2 else frame.image[..., :3]
+        image = frame.image[..., :3] if frame.image.shape[2:] == (4,) else frame.image
         if image.dtype != np.uint8:
             image = np.clip(image * (255 / full_scale), 0, 255).round().astype(np.uint8)
         image = np.ascontiguousarray(image)
