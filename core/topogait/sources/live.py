@@ -20,6 +20,8 @@ _BACKLOG_FRAMES = 100
 _PATIENCE_S = 5.0
 _LONGEST_PAUSE_S = 8.0
 _NOTICE_PERIOD_S = 5.0
+# These carry no timestamps, and FFmpeg would make up 25 frames a second.
+_UNTIMED_FORMATS = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}
 _NETWORK_ONLY = {
     "protocol_whitelist": "rtsp,rtsps,rtp,rtmp,rtmps,srt,udp,tcp,tls,http,https,crypto"
 }
@@ -95,9 +97,8 @@ class LiveFeed:
             # A file on a web server has a length: it can wait, and it ends.
             has_size = (container.size or 0) > 0
             self._is_recording = has_size and bool(container.duration)
-            # FFmpeg would make up 25 frames a second for a camera that sends bare JPEGs.
-            untimed = container.format.flags & av.format.Flags.no_timestamps.value
-            yield from decode(container, by_arrival=bool(untimed) and not has_size)
+            untimed = container.format.name in _UNTIMED_FORMATS and not has_size
+            yield from decode(container, by_arrival=untimed)
 
     def _put(self, item: Frame | Exception | None, *, wait: bool) -> None:
         while not self._closed.is_set():
