@@ -29,6 +29,7 @@ def test_the_transformer_takes_a_column_of_paths_and_names_its_own(tmp_path):
     transformer = topogait.SignatureTransformer()
     rows = transformer.fit_transform(np.array(paths)[:, None])
     assert rows.shape == (2, len(set(transformer.get_feature_names_out())))
+    np.testing.assert_array_equal(transformer.fit_transform(iter(paths)), rows)
     with pytest.raises(topogait.UsageError, match="list of walks"):
         transformer.transform(paths[0])
 

@@ -44,21 +44,27 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
 
     def fit(self, walks: Iterable[Sample], y: object = None) -> Self:
         """Check the recipe, and name the columns after the first walk's signature."""
-        blocks = self._signatures(_listed(walks)[:1])[0].blocks
-        self.columns_ = [f"{name} {k}" for name in blocks for k in range(len(blocks[name]))]
+        self.fit_transform(_listed(walks)[:1])
         return self
+
+    def fit_transform(self, walks: Iterable[Sample], y: object = None) -> Floats:
+        """`fit` and `transform` in one pass over the walks."""
+        signatures = self._signatures(walks)
+        blocks = signatures[0].blocks
+        self.columns_ = [f"{name} {k}" for name in blocks for k in range(len(blocks[name]))]
+        return np.stack([signature.vector for signature in signatures])
 
     def transform(self, walks: Iterable[Sample]) -> Floats:
         """The (walks, d) signatures. Raises `InputError` for a walk that cannot be used."""
-        return np.stack([signature.vector for signature in self._signatures(_listed(walks))])
+        return np.stack([signature.vector for signature in self._signatures(walks)])
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Each column's block and position in it."""
         return np.array(self.columns_, object)
 
-    def _signatures(self, samples: list[Any]) -> list[Signature]:
+    def _signatures(self, walks: Iterable[Sample]) -> list[Signature]:
         pipeline = Pipeline(self.recipe, self.overrides or ())
-        return or_raise(pipeline.map(_signature, samples, Workers(self.n_jobs)))
+        return or_raise(pipeline.map(_signature, _listed(walks), Workers(self.n_jobs)))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -66,7 +72,7 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         return tags
 
 
-def _listed(walks: Iterable[Sample]) -> list[Sample]:
+def _listed(walks: Iterable[Sample]) -> list[Any]:
     if isinstance(walks, str | os.PathLike):
         raise UsageError(f"{walks}: give a list of walks, and not one path")
     is_column = getattr(walks, "shape", ())[1:] == (1,)
