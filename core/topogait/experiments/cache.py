@@ -15,6 +15,7 @@ from topogait.gallery import packing
 from topogait.implementations import code_digest
 from topogait.pipeline import Pipeline
 from topogait.recipes.recipe import DESCRIBING
+from topogait.results import Failure
 from topogait.sources import discovery
 from topogait.sources.footage import Footage
 from topogait.values.signatures import Description
@@ -53,11 +54,12 @@ class DescriptionCache:
         """Describe what is not yet cached. Each entry is saved at once, so a run can resume."""
         self._folder.mkdir(0o700, parents=True, exist_ok=True)
         pending: dict[str, list[tuple[Record, _Need]]] = {}
-        paths = [anchored(record.path) for record in records]
-        digests = workers.map(_digest_or_error, paths, "Checking the cache", paths)
-        for content, record in zip(digests, records, strict=True):
-            if isinstance(content, InputError):
-                self.unusable[record] = str(content)
+        paths = list(dict.fromkeys(record.path for record in records))
+        digests = self._pipeline.map(_input_digest, paths, workers)
+        contents = dict(zip(paths, digests, strict=True))
+        for record in records:
+            if isinstance(content := contents[record.path], Failure):
+                self.unusable[record] = content.error
                 continue
             need = (
                 record.frames,
@@ -98,11 +100,11 @@ class DescriptionCache:
         return packing.unpack_description(self._entries[record].read_bytes())
 
 
-def _digest_or_error(path: str) -> str | InputError:
+def _input_digest(_: Pipeline, source: discovery.Source) -> str:
     try:
-        return _content_digest(path)
-    except (OSError, InputError) as error:
-        return InputError(getattr(error, "strerror", None) or str(error))
+        return _content_digest(str(source))
+    except OSError as error:
+        raise InputError(error.strerror or str(error)) from error
 
 
 def _content_digest(path: str) -> str:
