@@ -293,3 +293,9 @@ def test_a_value_that_nearly_matches_is_an_error(change, tmp_path):
     data = save_people(tmp_path / "data", people=2)
     with pytest.raises(InputError, match="the data spells it"):
         run_experiment(SPLITS | change, data, tmp_path / "out")
+
+
+def test_a_walk_that_is_not_selected_may_lack_a_field(tmp_path):
+    (tmp_path / "manifest.csv").write_text("path,kind,view\na.npz,walk,090\nb.npz,empty,\n")
+    section = DataSection("manifest", only={"kind": ("walk",), "view": ("090",)})
+    assert [r.path for r in load_dataset(section, tmp_path).records] == [str(tmp_path / "a.npz")]

@@ -40,7 +40,9 @@ def absent_values(records: Sequence[Record], selection: Mapping[str, Sequence[st
     """What a selection asks for and no record has. Raises `InputError` for a near miss."""
     absent = []
     for field, values in selection.items():
-        present = {record[field] for record in records}
+        present = {record.fields[field] for record in records if field in record.fields}
+        if not present:
+            continue  # `Record.matches` will name the fields that there are
         near = {loosely(value): value for value in present}
         for value in (value for value in values if value not in present):
             if meant := near.get(loosely(value)):
