@@ -108,16 +108,18 @@ def _check_complete(path: Path, stream: av.VideoStream, last: Frame | None) -> N
     if last is None:
         raise InputError("is cut off before its first frame")
     rate_hz = float(stream.average_rate or NOMINAL_RATE_HZ)
+    is_shared = False
     if stream.container.format.name == "avi":
         promised_s = stream.frames * float(stream.time_base or 0)
     elif stream.duration and stream.time_base:
         promised_s = float(stream.duration * stream.time_base)
     else:  # Matroska times only the whole
         promised_s = (stream.container.duration or 0) / av.time_base  # type: ignore[attr-defined]
+        is_shared = len(stream.container.streams) > 1
     all_counted, due_s = 0 < stream.frames <= last.number + 1, promised_s - 0.2 - 4 / rate_hz
     if all_counted or last.time_s >= due_s:
         return
-    if stream.duration or len(stream.container.streams) == 1 or _last_packet_s(path) < due_s:
+    if not is_shared or _last_packet_s(path) < due_s:
         raise InputError(f"is cut off at {last.time_s:.1f} s of {promised_s:.1f} s")
 
 

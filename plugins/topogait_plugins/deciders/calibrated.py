@@ -50,12 +50,12 @@ class Calibrated:
     margin: float = 1.25
 
     def accepts(self, claim: Claim) -> bool:
+        if not (claim.score >= claim.rival_scores).all():
+            return False
         people = 1 + len(claim.rival_scores)
         power = _INDEPENDENCE if len(claim.person.walks) > 1 else _ONE_WALK_INDEPENDENCE
         tail = -NormalDist().inv_cdf(self.false_match_rate / people**power)
         threshold = _STRANGER_MEAN + _STRANGER_DEVIATION * tail + _RIVAL_OFFSET * (people > 1)
-        if (claim.score < claim.rival_scores).any():
-            return False
         length = log(min(max(claim.probe.frame_count / _USUAL_FRAMES, 0.5), 2))
         spread = _log_spread(claim) - (0 if claim.probe.usual_spread else self.margin)
         furthest = spread - _LENGTH_WEIGHT * length + _lead(claim) - threshold
