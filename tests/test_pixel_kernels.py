@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from topogait import Mask
 from topogait_plugins.segmenters import filters, runs
+from topogait_plugins.trackers.blobs import Blobs
 
 INSIDE = np.s_[8:-8, 8:-8]  # the two treat the rim differently
 
@@ -43,3 +45,13 @@ def test_labelling(seed, rows, columns, share):
         number = labels[painted][0]
         np.testing.assert_array_equal(painted, labels == number)
         assert [left, top, right - left, bottom - top, area] == stats[number].tolist()
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(1, 12), st.integers(1, 21), st.floats(0, 1))
+def test_blobs_agree_with_opencv(seed, rows, columns, density):
+    pixels = random_mask(seed, (rows, columns), density)
+    _, _, stats, _ = cv2.connectedComponentsWithStats(pixels.view(np.uint8))
+    blobs = Blobs.of(Mask(0, 0, pixels))
+    found = sorted([p.left, p.top, p.width, p.height, p.area] for p in blobs.pieces)
+    assert found == sorted(row for row in stats[1:].tolist() if row[4] >= 3)
+    assert all(blobs.silhouette(piece).pixels.sum() == piece.area for piece in blobs.pieces)

@@ -7,15 +7,12 @@ import av
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from helpers import cosine, walk_array
-from topogait import Frame, InputError, Mask, Pipeline
+from topogait import Frame, InputError, Pipeline
 from topogait.synthetic.filming import Crossing, film, scene_frames
 from topogait.synthetic.walker import Walker
 from topogait.video_writer import video_writer
-from topogait_plugins.trackers.blobs import Blobs
 
 ADA = Crossing(Walker.from_seed(0))
 FRAMES = np.stack(list(scene_frames([ADA], take=2)))
@@ -201,16 +198,6 @@ def test_memory_does_not_grow_with_the_clip(pipeline):
 
     peak(200)
     assert peak(2000)[0] < 1.3 * peak(400)[0]
-
-
-@given(st.integers(0, 2**32 - 1), st.integers(1, 12), st.integers(1, 21), st.floats(0, 1))
-def test_blobs_agree_with_opencv(seed, rows, columns, density):
-    pixels = np.random.default_rng(seed).random((rows, columns)) < density
-    _, _, stats, _ = cv2.connectedComponentsWithStats(pixels.view(np.uint8))
-    blobs = Blobs.of(Mask(0, 0, pixels))
-    found = sorted([p.left, p.top, p.width, p.height, p.area] for p in blobs.pieces)
-    assert found == sorted(row for row in stats[1:].tolist() if row[4] >= 3)
-    assert all(blobs.silhouette(piece).pixels.sum() == piece.area for piece in blobs.pieces)
 
 
 def test_sound_may_outlast_the_pictures_but_not_hide_a_cut(clip, pipeline, tmp_path):
