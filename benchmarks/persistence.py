@@ -9,9 +9,9 @@ import topogait
 from common import arguments, machine, one_core, race, table
 from topogait.synthetic.walker import Walker
 from topogait_plugins.backends import gudhi, ripser
-from topogait_plugins.backends.ranks import Ranking
 from topogait_plugins.backends.simplices import simplices
 from topogait_plugins.complexes.border import SimplicialBorder
+from topogait_plugins.shared.ranks import Ranking
 
 DIRECTIONS = [(0, s * y, s * x) for y, x in ((0, 1), (1, 0), (1, 1), (1, -1)) for s in (1, -1)]
 

@@ -13,8 +13,9 @@ import numpy as np
 
 import topogait
 from common import arguments, machine, table
-from topogait.gallery import fitting, packing
-from topogait.gallery.store import PackedWalk, Store
+from topogait.gallery import fitting
+from topogait.storage import packing
+from topogait.storage.store import PackedWalk, Store
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
 
@@ -118,12 +119,12 @@ def crowd(path, size, real):
             for (walk, ours), (_, theirs) in zip(real[one], real[other], strict=True):
                 mixed = attrs.evolve(
                     ours,
-                    readings=ours.readings + theirs.readings,
-                    variants=ours.variants + theirs.variants,
+                    orientations=ours.orientations + theirs.orientations,
+                    augmented=ours.augmented + theirs.augmented,
                 )
                 store.insert(
                     connection,
-                    PackedWalk(os.urandom(16).hex(), walk, packing.pack_description(mixed)),
+                    PackedWalk(os.urandom(16).hex(), walk, packing.pack_features(mixed)),
                     str(person),
                 )
         fitting.mark_changed(connection, "0")
@@ -138,7 +139,7 @@ def people(data, scratch):
         found = [next(pipeline.walks(person / f"nm-0{take}/090")) for take in (1, 2)]
         real.append(
             [
-                (packing.pack_walk(w), pipeline.describe(w, mirror=False, variants=True))
+                (packing.pack_walk(w), pipeline.features(w, mirror=False, augment=True))
                 for w in found
             ]
         )

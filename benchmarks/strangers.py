@@ -9,7 +9,7 @@ import numpy as np
 
 import topogait
 from common import arguments, table
-from topogait.matching import Lineup
+from topogait.recognition.matching import Lineup
 
 PIPELINE = topogait.Pipeline()
 SETS = {
@@ -20,7 +20,7 @@ SETS = {
 
 
 def described(pipeline, path):
-    return pipeline.describe(max(pipeline.walks(path), key=len), variants=True)
+    return pipeline.features(max(pipeline.walks(path), key=len), augment=True)
 
 
 def trial(walks, members, enrolled, random):
@@ -95,7 +95,7 @@ def conditions(data, recipe):
                     walk = walk[walk.numbers % 5 % 3 == 0] if kind == "10 Hz" else walk
                     name = None
                     with suppress(topogait.InputError):  # too short to judge
-                        name, _ = gallery.match(gallery.pipeline.describe(walk))
+                        name, _ = gallery.match(gallery.pipeline.features(walk))
                     member = person in members
                     named[kind, member].append(name == person.name if member else bool(name))
     shares = {key: 100 * np.mean(each) for key, each in named.items()}

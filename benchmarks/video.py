@@ -11,7 +11,7 @@ import numpy as np
 
 import topogait
 from common import arguments, share, table
-from topogait.matching import Lineup
+from topogait.recognition.matching import Lineup
 
 PIPELINE = topogait.Pipeline()
 
@@ -36,13 +36,13 @@ def kth(data):
                 matched.append(max(inside, key=len, default=None))
             hits = sum(walk is not None for walk in matched)
             found, extra, total = found + hits, extra + len(walks) - hits, total + len(matched)
-            enrolled = [PIPELINE.describe(w, variants=True) for w in matched[:2] if w is not None]
+            enrolled = [PIPELINE.features(w, augment=True) for w in matched[:2] if w is not None]
             people |= {path.name: topogait.Person(path.name, enrolled)} if enrolled else {}
             probes += [(path.name, walk) for walk in matched[2:]]
         lineup = Lineup.fit(PIPELINE.recipe.matcher, people, people.get)
         right = sum(
             walk is not None
-            and lineup.names[lineup.scores([PIPELINE.describe(walk)]).argmax()] == name
+            and lineup.names[lineup.scores([PIPELINE.features(walk)]).argmax()] == name
             for name, walk in probes
         )
         yield f"KTH {scene}: passes found", f"{share(found, total)}, {extra} extra"

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 import topogait
-from topogait.implementations import options_of
 from topogait.pictures import pages, plots
 from topogait.protocols import STAGES
 from topogait.recipes.data import DataSection, layouts
 from topogait.recipes.reference import plugin_entries, recipe_entries
+from topogait.registry.implementations import options_of
 from topogait.synthetic.walker import Walker
 from topogait_plugins import hooks
 

@@ -68,3 +68,12 @@ def errors(done):
 
 def cosine(one, other):
     return one @ other / np.linalg.norm(one) / np.linalg.norm(other)
+
+
+def by_track(events):
+    tracks = {}
+    for event in events:
+        tracks.setdefault(event["track"], []).append(
+            (event["event"], event.get("label", event.get("identity")))
+        )
+    return list(tracks.values())

@@ -5,7 +5,7 @@ import pytest
 
 import topogait
 from helpers import errors, json_lines, run
-from topogait.matching import Lineup
+from topogait.recognition.matching import Lineup
 from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
 
 
@@ -103,7 +103,7 @@ def test_the_matchers_on_the_authors_own_signatures(data, matcher, published):
 
     def walks(person, numbers):
         rows = signatures[person, numbers].reshape(-1, 1, 16 * 48)
-        return [topogait.Description(row, row[:0], np.full(16, 48), np.ones(16), 1) for row in rows]
+        return [topogait.Features(row, row[:0], np.full(16, 48), np.ones(16), 1) for row in rows]
 
     names = [str(person) for person in range(123)]
     lineup = Lineup.fit(

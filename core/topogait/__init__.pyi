@@ -9,15 +9,16 @@ from .errors import (
     UsageError,
 )
 from .experiments.experiment import run_experiment
-from .export import save_signatures
 from .gallery.gallery import Gallery
 from .gallery.metric import learn_metric
-from .gallery.model import Model
-from .hooks import hookimpl
+from .model.model import Model
 from .monitoring.monitor import monitor
-from .persistence import diagrams
+from .parallel.workers import Workers
 from .pictures.inspection import inspect_walk
-from .pipeline import Pipeline
+from .pipeline.diagrams import diagrams
+from .pipeline.export import save_signatures
+from .pipeline.pipeline import Pipeline
+from .pipeline.transformer import SignatureTransformer
 from .protocols import (
     Aligner,
     Augmenter,
@@ -37,7 +38,8 @@ from .protocols import (
     Vectoriser,
 )
 from .recipes.recipe import Recipe
-from .registry import Registry
+from .registry.hooks import hookimpl
+from .registry.registry import Registry
 from .results import (
     Candidate,
     Classification,
@@ -47,14 +49,12 @@ from .results import (
     Identification,
     Verification,
 )
-from .transformer import SignatureTransformer
 from .values.barcodes import Barcodes, Bars
 from .values.complexes import Cells, Complex, Sweep, Voxels
 from .values.scenes import Scene, Sighting
-from .values.signatures import Claim, Description, Person, Signature, State
+from .values.signatures import Claim, Features, Person, Signature, State
 from .values.trials import Record, Trial
 from .values.walks import NOMINAL_RATE_HZ, Frame, Mask, Silhouette, Volume, Walk
-from .workers import Workers
 
 __version__: str
 __all__ = [
@@ -74,10 +74,10 @@ __all__ = [
     "ComplexError",
     "CycleDetector",
     "Decider",
-    "Description",
     "Enrolment",
     "Exported",
     "Failure",
+    "Features",
     "Filtration",
     "Frame",
     "Gallery",

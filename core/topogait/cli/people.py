@@ -90,8 +90,8 @@ def identify(
         path, recipe, options.overrides(settings, false_match_rate, background)
     )
     if render:
+        from topogait.io.discovery import expand
         from topogait.monitoring.rendering import check_render_output
-        from topogait.sources.discovery import expand
 
         check_render_output(render)
         if len(expand(inputs)) > 1:

@@ -10,25 +10,25 @@ import numpy as np
 
 import topogait
 from topogait.errors import InputError
-from topogait.files import replacing
-from topogait.gallery import packing
-from topogait.implementations import code_digest
-from topogait.pipeline import Pipeline
+from topogait.io import discovery
+from topogait.io.files import replacing
+from topogait.io.footage import Footage
+from topogait.parallel.workers import Workers, anchored
+from topogait.pipeline.pipeline import Pipeline
 from topogait.recipes.recipe import DESCRIBING
+from topogait.registry.implementations import code_digest
 from topogait.results import Failure
-from topogait.sources import discovery
-from topogait.sources.footage import Footage
-from topogait.values.signatures import Description
+from topogait.storage import packing
+from topogait.values.signatures import Features
 from topogait.values.trials import Record
 from topogait.values.walks import Walk
-from topogait.workers import Workers, anchored
 
 _KEPT_IN_MEMORY = 1000
 
 _Need = tuple[tuple[int, int] | None, bool]  # a record's frames, and whether it needs variants
 
 
-class DescriptionCache:
+class FeatureCache:
     """Describes records once, and loads them as often as needed.
 
     Attributes
@@ -96,8 +96,8 @@ class DescriptionCache:
             self.unusable[record] = str(first)
         return True
 
-    def _load(self, record: Record) -> Description:
-        return packing.unpack_description(self._entries[record].read_bytes())
+    def _load(self, record: Record) -> Features:
+        return packing.unpack_features(self._entries[record].read_bytes())
 
 
 def _input_digest(_: Pipeline, source: discovery.Source) -> str:
@@ -142,7 +142,7 @@ def _describe_input(pipeline: Pipeline, job: tuple[str, list[_Need]]) -> list[by
         try:
             if chosen is None:
                 raise InputError("no moving person in the listed frames")
-            entries.append(packing.pack_description(pipeline.describe(chosen, variants=variants)))
+            entries.append(packing.pack_features(pipeline.features(chosen, augment=variants)))
         except InputError as error:
             entries.append(str(error))
     return entries

@@ -12,9 +12,9 @@ from attrs import evolve, frozen
 
 from topogait.errors import InputError
 from topogait.experiments.patterns import compile_pattern
+from topogait.io import discovery
+from topogait.io.tables import read_table
 from topogait.recipes.data import DataSection
-from topogait.sources import discovery
-from topogait.sources.tables import read_table
 from topogait.values.trials import Record, absent_values
 
 _log = logging.getLogger(__name__)

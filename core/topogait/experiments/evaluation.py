@@ -6,14 +6,14 @@ import numpy as np
 from attrs import Factory, define, frozen
 
 from topogait.errors import RecipeError
-from topogait.experiments.cache import DescriptionCache
-from topogait.learning import Examples, Learner
-from topogait.matching import Lineup
+from topogait.experiments.cache import FeatureCache
+from topogait.pipeline.teaching import teachable
 from topogait.protocols import Matcher
 from topogait.recipes.recipe import Recipe
-from topogait.teaching import teachable
+from topogait.recognition.classifying import Examples, Learner
+from topogait.recognition.matching import Lineup
 from topogait.values.arrays import Floats
-from topogait.values.signatures import Description, Person
+from topogait.values.signatures import Features, Person
 from topogait.values.trials import Record, Trial
 
 UNUSABLE = "(unusable)"
@@ -51,7 +51,7 @@ def check_trial(trial: Trial) -> None:
     enrolled = {(record.path, record.frames) for record in trial.enrolled if record.path}
     for record in (record for record in probes if (record.path, record.frames) in enrolled):
         raise RecipeError(f"protocol: {record.path} is both enrolled and a probe")
-    learned = {record["subject"] for record in (trial.enrolled if trial.label else trial.teachers)}
+    learned = {record["subject"] for record in (trial.enrolled if trial.label else trial.training)}
     for record in (record for record in probes if record["subject"] in learned):
         raise RecipeError(f"protocol: subject {record['subject']} is both learned from and tested")
 
@@ -67,7 +67,7 @@ class Evaluation:
     """
 
     recipe: Recipe
-    cache: DescriptionCache
+    cache: FeatureCache
     outcomes: dict[str, list[Outcome]] = Factory(dict)
     unmatched: dict[Record, None] = Factory(dict)
     _taught: tuple[Sequence[Record], Matcher] | None = None
@@ -107,7 +107,7 @@ class Evaluation:
         return [record for record in records if record.path and record not in self.cache.unusable]
 
     def _scored(
-        self, records: list[Record], score: Callable[[Sequence[Description]], Floats]
+        self, records: list[Record], score: Callable[[Sequence[Features]], Floats]
     ) -> Iterator[tuple[Record, Floats]]:
         for start in range(0, len(records), _PROBES_PER_CHUNK):
             chunk = records[start : start + _PROBES_PER_CHUNK]
@@ -115,7 +115,7 @@ class Evaluation:
 
     def _classifier(
         self, enrolled: list[Record], label: str
-    ) -> tuple[Sequence[str], Callable[[Sequence[Description]], Floats]]:
+    ) -> tuple[Sequence[str], Callable[[Sequence[Features]], Floats]]:
         labels, classes = np.unique([record[label] for record in enrolled], return_inverse=True)
         walks = [self.cache.load(record) for record in enrolled]
         people = np.array([record["subject"] for record in enrolled])
@@ -125,16 +125,16 @@ class Evaluation:
 
     def _lineup(
         self, enrolled: list[Record], trial: Trial
-    ) -> tuple[Sequence[str], Callable[[Sequence[Description]], Floats]]:
+    ) -> tuple[Sequence[str], Callable[[Sequence[Features]], Floats]]:
         if not enrolled:
             return [], lambda probes: np.empty((len(probes), 0))
         matcher = self.recipe.matcher
-        if trial.teachers:
-            if self._taught is None or self._taught[0] is not trial.teachers:
-                teachers = _by_subject(self._usable(trial.teachers))
+        if trial.training:
+            if self._taught is None or self._taught[0] is not trial.training:
+                teachers = _by_subject(self._usable(trial.training))
                 people = (self._person(name, teachers) for name in teachers)
                 pupil = teachable(self.recipe)
-                self._taught = trial.teachers, pupil.taught(pupil.learn(people))
+                self._taught = trial.training, pupil.taught(pupil.learn(people))
             matcher = self._taught[1]
         records = _by_subject(enrolled)
         lineup = Lineup.fit(matcher, records, lambda name: self._person(name, records))

@@ -6,19 +6,19 @@ from importlib.metadata import version
 from pathlib import Path
 
 from topogait.errors import InputError, RecipeError
-from topogait.experiments.cache import DescriptionCache
+from topogait.experiments.cache import FeatureCache
 from topogait.experiments.datasets import Dataset, load_dataset
 from topogait.experiments.evaluation import Evaluation, Outcome, check_trial
 from topogait.experiments.metrics import classification_scores, identification_scores
 from topogait.experiments.report import write_outputs
 from topogait.experiments.results import Mistake, Results, Row, Skipped
-from topogait.pipeline import Pipeline, RecipeLike
-from topogait.progress import with_progress
+from topogait.io.discovery import PathLike
+from topogait.parallel.progress import with_progress
+from topogait.parallel.workers import Workers
+from topogait.pipeline.pipeline import Pipeline, RecipeLike
+from topogait.pipeline.teaching import teachable
 from topogait.recipes.recipe import Recipe
-from topogait.sources.discovery import PathLike
-from topogait.teaching import teachable
 from topogait.values.trials import Record, Trial
-from topogait.workers import Workers
 
 _MISTAKES_LISTED = 15
 _LIBRARIES = ("topogait", "numpy", "scipy", "numba", "scikit-learn", "gudhi", "ripser", "av")
@@ -42,9 +42,9 @@ def run_experiment(
     skipped: list[Skipped] = []
     computed = 0
     for label, variant, dataset, trials in plans:
-        descriptions = DescriptionCache(Path(cache or Path(out, "cache")), Pipeline(variant))
+        descriptions = FeatureCache(Path(cache or Path(out, "cache")), Pipeline(variant))
         used = {
-            r for t in trials for part in (t.enrolled, t.teachers, *t.probes.values()) for r in part
+            r for t in trials for part in (t.enrolled, t.training, *t.probes.values()) for r in part
         }
         galleries = {record for trial in trials if not trial.label for record in trial.enrolled}
         present = [record for record in dataset.records if record.path and record in used]
@@ -86,7 +86,7 @@ def _plan(recipe: Recipe, data: Path) -> tuple[Dataset, list[Trial]]:
         raise InputError(f"{data}: the protocol makes no trial of this data")
     for trial in trials:
         check_trial(trial)
-        if trial.teachers:
+        if trial.training:
             teachable(recipe)
     return dataset, trials
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 
 from topogait.experiments.results import Results
-from topogait.files import replacing
+from topogait.io.files import replacing
 from topogait.recipes.recipe import Recipe
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from attrs import frozen
 
 from topogait.errors import StoreError
-from topogait.gallery.database import get_meta, set_meta
-from topogait.gallery.store import Store
-from topogait.matching import Lineup, sample_of
 from topogait.recipes.recipe import Recipe
+from topogait.recognition.matching import Lineup, sample_of
+from topogait.storage.database import get_meta, set_meta
+from topogait.storage.store import Store
 from topogait.values.signatures import Person
 
 # A small gallery is fitted at every change. A larger one waits until it has grown by a factor,

@@ -10,20 +10,21 @@ from typing import TypeAlias
 import numpy as np
 
 from topogait.errors import InputError, TopogaitError, UsageError
-from topogait.gallery import database, intake
+from topogait.gallery import intake
 from topogait.gallery.fitting import Fitting, forget, mark_changed
 from topogait.gallery.holder import Holder
-from topogait.gallery.packing import unpack_description
-from topogait.gallery.store import PackedWalk, checked_label
-from topogait.matching import Lineup
-from topogait.pipeline import RecipeLike
+from topogait.io.discovery import PathLike, Source, expand
+from topogait.io.footage import source_name
+from topogait.parallel.workers import Workers
+from topogait.pipeline.pipeline import RecipeLike
 from topogait.recipes.layers import Overrides
 from topogait.recipes.recipe import Recipe
+from topogait.recognition.matching import Lineup
 from topogait.results import Candidate, Enrolment, Failure, Identification, Verification, or_raise
-from topogait.sources.discovery import PathLike, Source, expand
-from topogait.sources.footage import source_name
-from topogait.values.signatures import Description, Person
-from topogait.workers import Workers
+from topogait.storage import database
+from topogait.storage.packing import unpack_features
+from topogait.storage.store import PackedWalk, checked_label
+from topogait.values.signatures import Features, Person
 
 Match: TypeAlias = tuple[str | None, tuple[Candidate, ...]]
 
@@ -87,7 +88,7 @@ class Gallery(Holder):
             if not self.path.exists():
                 # A matcher that cannot work with these signatures must not leave a gallery behind.
                 self.recipe.matcher.fit(
-                    [Person("", [unpack_description(usable[0][0][1].description)])]
+                    [Person("", [unpack_features(usable[0][0][1].description)])]
                 )
                 self._store.create(self.recipe)
             with self._writing() as connection:
@@ -117,8 +118,8 @@ class Gallery(Holder):
                     else Identification(*probe[:2], *next(answers))
                 )
 
-    def match(self, probe: Description, top: int = 5) -> Match:
-        """The identity, if any, and the candidates for what ``pipeline.describe`` gave."""
+    def match(self, probe: Features, top: int = 5) -> Match:
+        """The identity, if any, and the candidates for what ``pipeline.features`` gave."""
         return self._matches([probe], top)[0]
 
     def verify(self, name: str, source: Source) -> list[Verification]:
@@ -208,7 +209,7 @@ class Gallery(Holder):
                 mark_changed(connection, name)
             yield Enrolment(source, span, name, added)
 
-    def _matches(self, probes: Sequence[Description], top: int) -> list[Match]:
+    def _matches(self, probes: Sequence[Features], top: int) -> list[Match]:
         matches = []
         with self._lineup() as (fitting, lineup):
             person = cache(fitting.person)
@@ -222,7 +223,7 @@ class Gallery(Holder):
 
     def _probes(
         self, sources: Iterable[Source], workers: Workers | None
-    ) -> Iterator[tuple[str, intake.Span, Description] | Failure]:
+    ) -> Iterator[tuple[str, intake.Span, Features] | Failure]:
         self.load()
         yield from intake.probes(self.pipeline, sources, workers)
 

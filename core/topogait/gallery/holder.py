@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import ClassVar
 
 from topogait.errors import RecipeError, StoreError
-from topogait.gallery.database import get_meta
-from topogait.gallery.store import Store
-from topogait.pipeline import Pipeline, RecipeLike
+from topogait.io.discovery import PathLike
+from topogait.pipeline.pipeline import Pipeline, RecipeLike
 from topogait.recipes.layers import Overrides
 from topogait.recipes.recipe import DESCRIBING, Recipe
-from topogait.registry import Registry
-from topogait.sources.discovery import PathLike
+from topogait.registry.registry import Registry
+from topogait.storage.database import get_meta
+from topogait.storage.store import Store
 
 _log = logging.getLogger(__name__)
 

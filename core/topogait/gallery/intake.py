@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from topogait.errors import InputError
-from topogait.gallery.store import PackedWalk
-from topogait.pipeline import Pipeline
+from topogait.io import discovery
+from topogait.io.discovery import Source
+from topogait.io.footage import source_name
+from topogait.parallel.workers import Workers
+from topogait.pipeline.pipeline import Pipeline
 from topogait.results import Failure
-from topogait.sources import discovery
-from topogait.sources.discovery import Source
-from topogait.sources.footage import source_name
-from topogait.values.signatures import Description
+from topogait.storage.store import PackedWalk
+from topogait.values.signatures import Features
 from topogait.values.walks import Walk
-from topogait.workers import Workers
 
 Span: TypeAlias = tuple[int, int]
 Item = TypeVar("Item")
@@ -26,7 +26,7 @@ _GLIMPSE_S = 0.3  # anything seen for less is a stray limb, and not a second per
 
 def probes(
     pipeline: Pipeline, sources: Iterable[Source], workers: Workers | None
-) -> Iterator[tuple[str, Span, Description] | Failure]:
+) -> Iterator[tuple[str, Span, Features] | Failure]:
     """Each usable walk of the inputs as a probe, with its input's name and its frames."""
     inputs = discovery.expand(sources)
     for walks, source in zip(pipeline.map(_described, inputs, workers), inputs, strict=True):
@@ -47,8 +47,8 @@ def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     yield batch
 
 
-def _described(pipeline: Pipeline, source: Source) -> list[tuple[Span, Description]]:
-    return pipeline.each_walk(source, pipeline.describe)
+def _described(pipeline: Pipeline, source: Source) -> list[tuple[Span, Features]]:
+    return pipeline.each_walk(source, pipeline.features)
 
 
 def walks_to_store(

@@ -5,12 +5,12 @@ from itertools import groupby
 from pathlib import Path
 
 from topogait.gallery import intake
-from topogait.pipeline import Pipeline
+from topogait.io.discovery import PathLike, Source
+from topogait.parallel.workers import Workers
+from topogait.pipeline.pipeline import Pipeline
+from topogait.pipeline.teaching import check_metric_output, save_metric, teachable
 from topogait.results import Failure
-from topogait.sources.discovery import PathLike, Source
-from topogait.teaching import check_metric_output, save_metric, teachable
-from topogait.values.signatures import Description, Person
-from topogait.workers import Workers
+from topogait.values.signatures import Features, Person
 
 
 def learn_metric(
@@ -35,12 +35,12 @@ def learn_metric(
         for name, group in groupby(described, lambda pair: pair[1][0]):
             outcomes = [outcome for outcome, _ in group]
             failures.extend(outcome for outcome in outcomes if isinstance(outcome, Failure))
-            if walks := [outcome for outcome in outcomes if isinstance(outcome, Description)]:
+            if walks := [outcome for outcome in outcomes if isinstance(outcome, Features)]:
                 yield Person(name, walks)
 
     save_metric(Path(out), matcher.learn(people()), pipeline.recipe)
     return failures
 
 
-def _longest(pipeline: Pipeline, source: Source) -> Description:
-    return pipeline.describe(max(pipeline.walks(source), key=len), mirror=False)
+def _longest(pipeline: Pipeline, source: Source) -> Features:
+    return pipeline.features(max(pipeline.walks(source), key=len), mirror=False)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from attrs import Factory, define, frozen
 
-from topogait.matching import Lineup
-from topogait.pipeline import Pipeline
+from topogait.pipeline.pipeline import Pipeline
+from topogait.recognition.matching import Lineup
 from topogait.values.signatures import Person
 from topogait.values.walks import Walk
 
@@ -45,7 +45,7 @@ class BagWatch:
         earlier = self._carriers.pop(self._recognise(track, identity, walk), None)
         if sum(chances) < _SURE:
             return earlier
-        person = Person(str(track), [self.pipeline.describe(walk, mirror=False, variants=True)])
+        person = Person(str(track), [self.pipeline.features(walk, mirror=False, augment=True)])
         self._carriers[person.name] = Carrier(track, float(walk.times_s[-1]), identity, person)
         if len(self._carriers) > _MOST_CARRIERS:
             del self._carriers[next(iter(self._carriers))]
@@ -60,7 +60,7 @@ class BagWatch:
         }
         if not people:
             return ""
-        recipe, probe = self.pipeline.recipe, self.pipeline.describe(walk)
+        recipe, probe = self.pipeline.recipe, self.pipeline.features(walk)
         lineup = Lineup.fit(recipe.matcher, people, people.__getitem__)
         (scores,) = lineup.scores([probe])
         best = people[lineup.names[scores.argmax()]]

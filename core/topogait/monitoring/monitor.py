@@ -7,16 +7,15 @@ from itertools import takewhile
 
 from topogait.errors import InputError, RecipeError
 from topogait.gallery.gallery import Gallery
-from topogait.gallery.model import Model
+from topogait.io.addresses import is_live
+from topogait.io.discovery import PathLike, Source
+from topogait.io.footage import open_live, open_source, source_name
+from topogait.model.model import Model
 from topogait.monitoring.bags import BagWatch
 from topogait.monitoring.rendering import check_render_output, rendering
 from topogait.monitoring.watch import Event, Watch
-from topogait.pipeline import Pipeline
+from topogait.pipeline.pipeline import Pipeline
 from topogait.protocols import LiveTracker
-from topogait.sources.addresses import is_live
-from topogait.sources.discovery import PathLike, Source
-from topogait.sources.footage import footage_of, open_source, source_name
-from topogait.sources.live import LiveFeed
 from topogait.values.walks import Mask
 
 
@@ -66,7 +65,7 @@ def _masks(source: Source | int, pipeline: Pipeline, stop: threading.Event) -> I
     try:
         if isinstance(source, int | str) and is_live(source):
             # Stopping ends the frames, so that those held back for the background are still seen.
-            yield from pipeline.masks(footage_of(LiveFeed(source, stop).frames()))
+            yield from pipeline.masks(open_live(source, stop))
         else:
             yield from takewhile(lambda _: not stop.is_set(), pipeline.masks(open_source(source)))  # type: ignore[arg-type]
     except InputError as error:

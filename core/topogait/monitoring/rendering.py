@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 from topogait.errors import InputError
-from topogait.outputs import check_output
-from topogait.sources.discovery import PathLike
-from topogait.sources.video import open_video
+from topogait.io.discovery import PathLike
+from topogait.io.outputs import check_output
+from topogait.io.video import open_video
+from topogait.io.video_writer import video_writer
 from topogait.values.arrays import Array
 from topogait.values.scenes import Scene
 from topogait.values.walks import Silhouette
-from topogait.video_writer import video_writer
 
 _DELAY_S = 4.0  # long enough for a walker's name to be known when they are first drawn
 _LEAST_WIDTH = 480

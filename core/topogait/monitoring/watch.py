@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from topogait.errors import InputError
 from topogait.gallery.gallery import Gallery
-from topogait.gallery.model import Model
+from topogait.model.model import Model
 from topogait.monitoring.bags import BagWatch
 from topogait.values.scenes import Scene
 from topogait.values.walks import Walk
@@ -89,7 +89,7 @@ class Watch:
     def _identify(self, person: _Followed, walk: Walk) -> Iterator[tuple[str, Event]]:
         if self.gallery is None:
             return
-        person.identity, (best,) = self.gallery.match(self.gallery.pipeline.describe(walk), top=1)
+        person.identity, (best,) = self.gallery.match(self.gallery.pipeline.features(walk), top=1)
         if person.said.get("", "") != person.identity:
             person.said[""] = person.identity
             kind = "identified" if person.identity else "unknown"
@@ -97,7 +97,7 @@ class Watch:
 
     def _label(self, person: _Followed, walk: Walk) -> Iterator[tuple[str, Event]]:
         for model in self.models:
-            chances = model.probabilities(model.pipeline.describe(walk))
+            chances = model.probabilities(model.pipeline.features(walk))
             name, label = str(model.path), max(chances, key=chances.__getitem__)
             if person.said.get(name) != label:
                 person.said[name] = label

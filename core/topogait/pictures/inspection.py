@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from topogait.errors import InputError
-from topogait.files import replacing
 from topogait.gallery.gallery import Gallery
-from topogait.outputs import check_output
+from topogait.io.discovery import PathLike, Source
+from topogait.io.files import replacing
+from topogait.io.footage import source_name
+from topogait.io.outputs import check_output
 from topogait.pictures import pages, plots
-from topogait.pipeline import Pipeline
-from topogait.sources.discovery import PathLike, Source
-from topogait.sources.footage import source_name
+from topogait.pipeline.pipeline import Pipeline
 from topogait.values.arrays import Array
 from topogait.values.barcodes import Barcodes
 from topogait.values.complexes import Complex, Sweep
@@ -119,7 +119,7 @@ def _surface(complex_: Complex, sweeps: Sequence[Sweep], barcodes: Barcodes) -> 
 
 
 def _comparison(gallery: Gallery, walk: Walk) -> dict[str, Any]:
-    probe = gallery.pipeline.describe(walk)
+    probe = gallery.pipeline.features(walk)
     identity, candidates = gallery.match(probe)
     rows = []
     for candidate in candidates:

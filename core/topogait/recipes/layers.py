@@ -8,11 +8,11 @@ from typing import Any, Self, TypeAlias
 from attrs import Factory, frozen
 
 from topogait.errors import RecipeError
-from topogait.files import from_folder
+from topogait.io.files import from_folder
 from topogait.protocols import STAGES
 from topogait.recipes import text
 from topogait.recipes.options import Setting
-from topogait.registry import Registry
+from topogait.registry.registry import Registry
 
 Overrides: TypeAlias = Mapping[str, Any] | Iterable[str]
 """Changes to a recipe: ``{"vectoriser.cuts": 12}`` or ``["vectoriser.cuts=12"]``."""

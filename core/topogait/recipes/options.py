@@ -12,8 +12,8 @@ import attrs
 import cattrs
 
 from topogait.errors import RecipeError
-from topogait.files import from_folder
-from topogait.implementations import options_of
+from topogait.io.files import from_folder
+from topogait.registry.implementations import options_of
 
 Built = TypeVar("Built")
 

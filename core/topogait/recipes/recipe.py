@@ -16,12 +16,12 @@ import yaml
 
 from topogait import protocols
 from topogait.errors import RecipeError
-from topogait.implementations import code_digest, options_of
 from topogait.recipes.data import DataSection
 from topogait.recipes.estimators import SklearnClassifier, sklearn_classifier
 from topogait.recipes.layers import Draft, Overrides, Section, file_layers, override_layers
 from topogait.recipes.options import Setting, build, convert, plain
-from topogait.registry import Registry
+from topogait.registry.implementations import code_digest, options_of
+from topogait.registry.registry import Registry
 
 MAX_VARIANTS = 1000
 

@@ -5,12 +5,12 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 import attrs
 
-from topogait.implementations import Implementation, Option, options_of
 from topogait.protocols import STAGES
 from topogait.recipes.data import DataSection, layouts
 from topogait.recipes.layers import read_document
 from topogait.recipes.options import plain, wanted
-from topogait.registry import Registry
+from topogait.registry.implementations import Implementation, Option, options_of
+from topogait.registry.registry import Registry
 
 Schema = dict[str, Any]
 

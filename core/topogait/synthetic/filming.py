@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from attrs import frozen
 
+from topogait.io.video_writer import video_writer
 from topogait.synthetic.walker import Walker
 from topogait.values.arrays import Array
-from topogait.video_writer import video_writer
 
 
 @frozen

@@ -7,9 +7,9 @@ import numpy as np
 from attrs import evolve
 
 from topogait.experiments.evaluation import check_trial
-from topogait.gallery import packing
-from topogait.matching import Lineup
 from topogait.protocols import Classifier, Decider, Matcher, Splitter
+from topogait.recognition.matching import Lineup
+from topogait.storage import packing
 from topogait.testing import samples
 from topogait.testing.expectations import expect
 
@@ -22,14 +22,14 @@ def _lineup(matcher: Matcher, count: int = 3) -> Lineup:
 def check_ranks_the_right_person_first(matcher: Matcher) -> None:
     """Higher scores are closer, and none is above the perfect score."""
     lineup = _lineup(matcher)
-    scores = lineup.scores([samples.description(seed, 2) for seed in range(3)])
+    scores = lineup.scores([samples.features(seed, 2) for seed in range(3)])
     expect(scores.argmax(axis=1).tolist() == [0, 1, 2], "must score the right person highest")
     expect(scores.max() <= lineup.index.perfect_score + 1e-4, "must not score above perfect_score")
 
 
 def check_state_restores(matcher: Matcher) -> None:
     """A gallery saves the state as plain arrays, and scores with what it loads."""
-    lineup, probes = _lineup(matcher), [samples.description(0, 2)]
+    lineup, probes = _lineup(matcher), [samples.features(0, 2)]
     state = {
         name: packing.unpack(packing.pack([array]))[0] for name, array in lineup.index.state.items()
     }
@@ -42,16 +42,16 @@ def check_state_restores(matcher: Matcher) -> None:
 
 def check_works_from_one_walk(matcher: Matcher) -> None:
     """Every gallery starts with one."""
-    person = evolve(samples.people(1)[0], walks=[samples.description(0, 0)])
+    person = evolve(samples.people(1)[0], walks=[samples.features(0, 0)])
     lineup = Lineup.fit(matcher, [person.name], lambda _: person)
-    own, other = lineup.scores([samples.description(0, 2), samples.description(1, 2)])[:, 0]
+    own, other = lineup.scores([samples.features(0, 2), samples.features(1, 2)])[:, 0]
     expect(own > other, "must score a person above a stranger in a gallery of one walk")
 
 
 def check_accepts_only_the_leader(decider: Decider) -> None:
     """Someone's own walk is accepted for them, and not for another."""
     lineup, people = _lineup(samples.pipeline().recipe.matcher), samples.people()
-    probe = samples.description(0, 0)
+    probe = samples.features(0, 0)
     (scores,) = lineup.scores([probe])
     expect(decider.accepts(lineup.claim(probe, scores, people[0])), "must accept an enrolled walk")
     expect(

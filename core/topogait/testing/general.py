@@ -6,8 +6,8 @@ from typing import Any
 
 import attrs
 
-from topogait.implementations import options_of
 from topogait.recipes.options import Setting, build, plain
+from topogait.registry.implementations import options_of
 from topogait.testing.expectations import ConformanceError, expect
 
 

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from topogait.pipeline import Pipeline
+from topogait.pipeline.pipeline import Pipeline
 from topogait.synthetic.walker import Walker
 from topogait.values.complexes import Complex
-from topogait.values.signatures import Description, Person
+from topogait.values.signatures import Features, Person
 from topogait.values.trials import Record
 from topogait.values.walks import Mask, Volume, Walk
 
@@ -49,16 +49,14 @@ def ring() -> Volume:
 
 
 @cache
-def description(seed: int, take: int) -> Description:
+def features(seed: int, take: int) -> Features:
     """The signatures of one take of one walker."""
-    return pipeline().describe(walk(seed, take), variants=True)
+    return pipeline().features(walk(seed, take), augment=True)
 
 
 def people(count: int = 3) -> list[Person]:
     """People with takes 0 and 1 enrolled."""
-    return [
-        Person(str(seed), [description(seed, take) for take in (0, 1)]) for seed in range(count)
-    ]
+    return [Person(str(seed), [features(seed, take) for take in (0, 1)]) for seed in range(count)]
 
 
 def records() -> list[Record]:

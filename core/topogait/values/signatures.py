@@ -36,15 +36,15 @@ class Signature:
 
 
 @frozen(eq=False)
-class Description:
+class Features:
     """Every signature that is derived from one walk, each a row of d numbers.
 
     Attributes
     ----------
-    readings : (1, d) or (2, d)
+    orientations : (1, d) or (2, d)
         The walk as aligned, then its mirror image if it may face either way.
-    variants : (v, d)
-        The augmenters' variants. Only enrolled walks have any.
+    augmented : (v, d)
+        The augmenters' versions of it. Only enrolled walks have any.
     block_sizes : (b,) int
         How a row divides into the signature's blocks.
     block_weights : (b,) float
@@ -55,8 +55,8 @@ class Description:
         As in `Signature`.
     """
 
-    readings: Floats
-    variants: Floats
+    orientations: Floats
+    augmented: Floats
     block_sizes: Array
     block_weights: Floats
     frame_count: int
@@ -65,11 +65,11 @@ class Description:
     @property
     def vector(self) -> Floats:
         """The (d,) signature of the walk as aligned."""
-        return self.readings[0]  # type: ignore[no-any-return]
+        return self.orientations[0]  # type: ignore[no-any-return]
 
     def block_cosines(self, signatures: Floats) -> Floats:
-        """The (readings, n, blocks) cosines with (n, d) `signatures`, block by block."""
-        return block_cosines(self.readings, signatures, self.block_sizes)
+        """The (orientations, n, blocks) cosines with (n, d) `signatures`, block by block."""
+        return block_cosines(self.orientations, signatures, self.block_sizes)
 
 
 def block_cosines(ours: Floats, theirs: Floats, block_sizes: Array) -> Floats:
@@ -87,7 +87,7 @@ class Person:
     """Someone's enrolled walks."""
 
     name: str
-    walks: Sequence[Description]
+    walks: Sequence[Features]
 
     @property
     def vectors(self) -> Floats:
@@ -96,8 +96,8 @@ class Person:
 
     @property
     def examples(self) -> Floats:
-        """`vectors`, followed by all their variants."""
-        return np.concatenate([self.vectors, *(walk.variants for walk in self.walks)])
+        """`vectors`, followed by all their augmented versions."""
+        return np.concatenate([self.vectors, *(walk.augmented for walk in self.walks)])
 
 
 @frozen(eq=False)
@@ -106,7 +106,7 @@ class Claim:
 
     Attributes
     ----------
-    probe : Description
+    probe : Features
     person : Person
     score : float
         The matcher's score for that person.
@@ -116,7 +116,7 @@ class Claim:
         What it would give a probe that equals the template.
     """
 
-    probe: Description
+    probe: Features
     person: Person
     score: float
     rival_scores: Floats

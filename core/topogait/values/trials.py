@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from attrs import Factory, frozen
 
 from topogait.errors import InputError
-from topogait.spelling import loosely
+from topogait.values.spelling import loosely
 
 
 @frozen(eq=False)
@@ -63,11 +63,11 @@ class Trial:
         Named groups, which are scored apart.
     label : str or None
         The field that a classifier predicts. None asks for identification by ``subject``.
-    teachers : sequence of Record
+    training : sequence of Record
         Other people's walks, from which to learn a metric first.
     """
 
     enrolled: Sequence[Record]
     probes: Mapping[str, Sequence[Record]]
     label: str | None = None
-    teachers: Sequence[Record] = Factory(tuple)
+    training: Sequence[Record] = Factory(tuple)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import Factory, astuple, evolve, frozen
 
 from topogait.errors import InputError
 from topogait.values.arrays import Array, Bools, Floats, Ints
@@ -45,6 +45,10 @@ class Mask:
     pixels : (y, x) bool
     ready_made : bool
         Whether the input held it as a silhouette, so that what it shows is known to be people.
+    ids : (y, x) int or None
+        Which person each pixel shows, and 0 for nobody, if the input tells people apart.
+    cropped : bool
+        Whether the input is known to be cut out around one person, frame by frame.
     """
 
     number: int
@@ -52,6 +56,8 @@ class Mask:
     pixels: Bools
     pixel_size: float = 1.0
     ready_made: bool = False
+    ids: Ints | None = None
+    cropped: bool = False
 
 
 @frozen(eq=False)
@@ -87,12 +93,15 @@ class Walk:
     numbers : (t,) int
         Frame numbers, rising. Frames where the person was not wholly visible are missing.
     times_s : (t,) float
+    stretches : (t,) int
+        Which stretch of one heading each frame belongs to, from 0, or -1 where they stand.
     """
 
     masks: Bools
     boxes: Ints
     numbers: Ints
     times_s: Floats
+    stretches: Ints = Factory(lambda self: np.zeros(len(self.masks), int), takes_self=True)
 
     @classmethod
     def of(cls, silhouettes: Sequence[Silhouette]) -> Self:
@@ -109,9 +118,13 @@ class Walk:
         return len(self.masks)
 
     def __getitem__(self, frames: slice | Ints | Bools) -> Self:
-        return type(self)(
-            self.masks[frames], self.boxes[frames], self.numbers[frames], self.times_s[frames]
-        )
+        return type(self)(*(column[frames] for column in astuple(self, recurse=False)))
+
+    def split(self) -> list[Self]:
+        """The stretches in which they walk on one heading, in order."""
+        if not self.stretches.any():
+            return [self]
+        return [self[self.stretches == k] for k in np.unique(self.stretches) if k >= 0]
 
     @property
     def span(self) -> tuple[int, int]:

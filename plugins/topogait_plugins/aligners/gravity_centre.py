@@ -7,7 +7,7 @@ from attrs.validators import ge, le, optional
 from topogait import Volume, Walk
 from topogait_plugins.aligners.band import Band, check_band, cut_band
 from topogait_plugins.aligners.facing import facing
-from topogait_plugins.aligners.resampling import redraw
+from topogait_plugins.shared.resampling import redraw
 
 
 @frozen

@@ -5,10 +5,10 @@ from attrs import field, frozen
 from attrs.validators import ge, le
 
 from topogait import InputError, Volume, Walk
-from topogait.values.arrays import Bools, Floats
+from topogait.values.arrays import Bools
 from topogait_plugins.aligners.band import Band, check_band, cut_band
 from topogait_plugins.aligners.facing import facing
-from topogait_plugins.aligners.resampling import at_nominal_rate, redraw
+from topogait_plugins.shared.resampling import at_nominal_rate, median_columns, redraw
 
 _THINNEST_BODY = 0.04  # as a share of the square; a person fills 0.15 to 0.3
 
@@ -40,15 +40,6 @@ class NormalisedHeight:
         faces_right, certain = facing(walk)
         volume = Volume(cut_band(voxels, self.band), may_be_mirrored=not certain)
         return volume.mirrored() if faces_right else volume
-
-
-def median_columns(masks: Bools) -> Floats:
-    """For each frame, the x that has half of the body on either side."""
-    columns = masks.view(np.uint8).sum(axis=1, dtype=np.uint16)
-    totals = columns.cumsum(axis=1, dtype=np.int32)
-    half, frames = totals[:, -1] / 2, np.arange(len(masks))
-    middle = (totals < half[:, None]).sum(axis=1)
-    return middle + 1 - (totals[frames, middle] - half) / columns[frames, middle].clip(min=1)  # type: ignore[no-any-return]
 
 
 def _without_pinholes(voxels: Bools) -> Bools:

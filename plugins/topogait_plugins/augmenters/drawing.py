@@ -4,7 +4,7 @@ import numpy as np
 
 from topogait import Volume
 from topogait.values.arrays import Bools, Floats
-from topogait_plugins.aligners.normalised_height import median_columns
+from topogait_plugins.shared.resampling import median_columns
 
 
 def unit_of(volume: Volume) -> float:

@@ -7,7 +7,7 @@ from attrs import field, frozen
 from attrs.validators import ge, le
 
 from topogait import NOMINAL_RATE_HZ, Volume
-from topogait_plugins.aligners.resampling import between_frames
+from topogait_plugins.shared.resampling import between_frames
 
 
 @frozen

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from topogait import Barcodes, Cells, Sweep
 from topogait.values.arrays import Floats, Ints
-from topogait_plugins.backends.ranks import ENDLESS, Ranking
+from topogait_plugins.shared.ranks import ENDLESS, Ranking
 
 
 @frozen(eq=False)

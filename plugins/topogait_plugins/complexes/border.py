@@ -8,7 +8,7 @@ from attrs import frozen
 from topogait import Cells, Complex, Volume, Voxels
 from topogait.jit import kernel
 from topogait.values.arrays import Bools, Ints
-from topogait_plugins.complexes.corners import AXIS_BITS, border_corners, square_table
+from topogait_plugins.shared.corners import AXIS_BITS, border_corners, square_table
 
 
 @frozen

@@ -19,7 +19,7 @@ import numpy as np
 from attrs import field, frozen
 from attrs.validators import ge, le
 
-from topogait import Claim, Description
+from topogait import Claim, Features
 from topogait.values.arrays import Array, Floats
 from topogait.values.signatures import block_cosines
 
@@ -59,13 +59,13 @@ class Calibrated:
         length = log(min(max(claim.probe.frame_count / _USUAL_FRAMES, 0.5), 2))
         spread = _log_spread(claim) - (0 if claim.probe.usual_spread else self.margin)
         furthest = spread - _LENGTH_WEIGHT * length + _lead(claim) - threshold
-        examples = [claim.person.vectors, *(walk.variants for walk in claim.person.walks)]
+        examples = [claim.person.vectors, *(walk.augmented for walk in claim.person.walks)]
         return any(_log_distance(claim.probe, rows) < furthest for rows in examples if len(rows))
 
 
-def _log_distance(probe: Description, rows: Floats) -> float:
+def _log_distance(probe: Features, rows: Floats) -> float:
     """To the nearest row, over all blocks or over the better half, as a coat spoils only some."""
-    logs = np.sort(np.log(_block_distances(probe.readings, rows, probe.block_sizes)))
+    logs = np.sort(np.log(_block_distances(probe.orientations, rows, probe.block_sizes)))
     whole, half = logs.mean(axis=-1), logs[..., : (logs.shape[-1] + 1) // 2].mean(axis=-1)
     return float(np.minimum(whole, half + _HALF_PENALTY if probe.usual_spread else np.inf).min())
 

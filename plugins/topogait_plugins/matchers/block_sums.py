@@ -10,7 +10,7 @@ from attrs.validators import deep_iterable, ge
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
 from topogait.values.signatures import block_cosines
-from topogait_plugins.matchers.blocks import block_weights
+from topogait_plugins.shared.blocks import block_weights
 
 
 @frozen

@@ -7,7 +7,7 @@ from attrs.validators import deep_iterable, ge
 
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
-from topogait_plugins.matchers.blocks import number_weights, unit_rows
+from topogait_plugins.shared.blocks import number_weights, unit_rows
 
 
 @frozen

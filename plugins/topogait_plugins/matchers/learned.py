@@ -13,9 +13,9 @@ from attrs import field, frozen
 from attrs.validators import ge, gt
 
 from topogait import Index, InputError, Matcher, Person, RecipeError, State
-from topogait.teaching import load_metric
+from topogait.pipeline.teaching import load_metric
 from topogait.values.arrays import Array, Floats, Ints
-from topogait_plugins.matchers.blocks import unit_rows
+from topogait_plugins.shared.blocks import unit_rows
 
 _MOST_WALKS = 12_000
 _MOST_LIKENESSES = 256

@@ -8,7 +8,7 @@ from attrs.validators import deep_iterable, ge, gt
 
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
-from topogait_plugins.matchers.blocks import number_weights
+from topogait_plugins.shared.blocks import number_weights
 
 _PEOPLE_PER_CHUNK = 128
 

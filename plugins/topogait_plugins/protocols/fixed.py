@@ -50,11 +50,11 @@ class Fixed:
                     probes[name] = own
                 if self.views != "same":
                     probes[f"{name}, across views"] = other
-            yield Trial(gallery, probes, teachers=teachers)
+            yield Trial(gallery, probes, training=teachers)
         if self.views != "across":
             # Probes in a view that has no gallery are still counted, as having no entry.
             lost = {
                 n: [r for r in g if r.fields.get("view") not in views] for n, g in groups.items()
             }
             if any(lost.values()):
-                yield Trial([], lost, teachers=teachers)
+                yield Trial([], lost, training=teachers)

@@ -5,8 +5,8 @@ import numpy as np
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Array, Bools
 from topogait_plugins.segmenters.filters import majority, tidied
-from topogait_plugins.segmenters.runs import label
 from topogait_plugins.segmenters.shade import bodies_among
+from topogait_plugins.shared.runs import label
 
 _NOISE_MULTIPLE = 3.2
 _LEAST_CHANGE = 12

@@ -34,7 +34,7 @@ class GivenBackground:
             yield backdrop.mask(frame, backdrop.steadier.follow(frame.image))
 
     def _scene_like(self, image: Array) -> Array:
-        from topogait.sources.footage import camera_frames
+        from topogait.io.footage import camera_frames
 
         try:
             scene = median_of([frame.image for frame in islice(camera_frames(self.image), 15)])

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from topogait import Mask, Silhouette
 from topogait.values.arrays import Ints
-from topogait_plugins.segmenters.runs import label, paint
+from topogait_plugins.shared.runs import label, paint
 
 _SPECK_SHARE = 0.012  # of the largest piece's area
 _LEAST_AREA = 3

@@ -15,7 +15,7 @@ from attrs.validators import ge, le
 from topogait import Barcodes, Cells, Complex, Signature, Sweep
 from topogait.jit import kernel
 from topogait.values.arrays import Floats, Ints
-from topogait_plugins.backends.ranks import Ranking
+from topogait_plugins.shared.ranks import Ranking
 from topogait_plugins.vectorisers.blocks import block_by_block
 
 

@@ -8,7 +8,7 @@ from topogait import Barcodes, Bars, Cells, Complex, Sweep, Voxels
 from topogait_plugins.backends.incremental.cell_reduction import faces_by_edge, reduce_cells
 from topogait_plugins.backends.incremental.pairing import pair_cells
 from topogait_plugins.backends.incremental.voxel_reduction import CriticalCells, Octant, Reducer
-from topogait_plugins.backends.ranks import Ranking
+from topogait_plugins.shared.ranks import Ranking
 
 Solver = Callable[[Sweep], tuple[Bars, Bars]]
 

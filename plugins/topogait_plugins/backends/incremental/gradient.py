@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topogait.values.arrays import Ints
-from topogait_plugins.complexes.corners import AXIS_BITS, square_table
+from topogait_plugins.shared.corners import AXIS_BITS, square_table
 
 T, Y, X = range(3)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Ints
-from topogait_plugins.backends.ranks import ENDLESS
+from topogait_plugins.shared.ranks import ENDLESS
 
 
 @kernel

@@ -13,7 +13,7 @@ from topogait import Voxels
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Floats, Ints
 from topogait_plugins.backends.incremental.gradient import NO_SOURCE, X, Y, gradient
-from topogait_plugins.complexes.corners import border_corners
+from topogait_plugins.shared.corners import border_corners
 
 Octant = tuple[bool, bool, bool]
 """Whether a direction falls along t, y and x."""

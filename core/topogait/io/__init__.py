@@ -1,0 +1,1 @@
+"""Where input enters and output leaves: videos, frames, arrays, tables and safe writing."""

@@ -1,0 +1,1 @@
+"""Models: classifiers that are stored with the walks that trained them."""

@@ -1,0 +1,79 @@
+"""Runs one function over many inputs: in this process, on this machine's cores, or on a cluster."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar
+
+from attrs import field, frozen
+
+from topogait.errors import UsageError
+from topogait.parallel.progress import with_progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Starting a process takes about as long as a hundred walks.
+_WORTH_PROCESSES = 300
+
+
+@frozen
+class Workers:
+    """Where work runs.
+
+    Attributes
+    ----------
+    jobs : int or None
+        How many processes; -1 is one for each core. None uses every core for long work only.
+    scheduler : str or None
+        The address of a Dask scheduler, to use in place of local processes.
+    """
+
+    jobs: int | None = field(default=None)
+    scheduler: str | None = None
+
+    @jobs.validator
+    def _check_jobs(self, _: Any, jobs: int | None) -> None:
+        if jobs is not None and jobs < 1 and jobs != -1:
+            raise UsageError(f"jobs must be at least 1, or -1 for every core, not {jobs}")
+
+    def map(
+        self,
+        function: Callable[[Item], Result],
+        items: Sequence[Item],
+        label: str,
+        paths: Sequence[str] = (),
+    ) -> Iterator[Result]:
+        """Yield the results in order. `paths` are inputs that a cluster must be able to see."""
+        jobs = self.jobs or (-1 if len(items) >= _WORTH_PROCESSES else 1)
+        if not items or (not self.scheduler and (jobs == 1 or len(items) == 1)):
+            results: Iterator[Result] = map(function, items)
+        else:
+            results = self._spread(function, items, jobs, paths)
+        return with_progress(results, len(items), label)
+
+    def _spread(
+        self,
+        function: Callable[[Item], Result],
+        items: Sequence[Item],
+        jobs: int,
+        paths: Sequence[str],
+    ) -> Iterator[Result]:
+        import joblib
+
+        backend: AbstractContextManager[Any]
+        if self.scheduler:
+            from topogait.parallel.cluster import dask_backend
+
+            backend = dask_backend(self.scheduler, function, paths)
+        else:
+            backend = joblib.parallel_config("loky", n_jobs=jobs, max_nbytes=None)
+        with backend:
+            calls = (joblib.delayed(function)(item) for item in items)
+            yield from joblib.Parallel(return_as="generator")(calls)
+
+
+def anchored(source: Any) -> Any:
+    """A path made absolute, since workers may have started in another folder."""
+    is_path = isinstance(source, str | os.PathLike)
+    return os.path.join(os.getcwd(), source) if is_path else source  # noqa: PTH109, PTH118

@@ -1,0 +1,1 @@
+"""From signatures to answers: embedding, matching, deciding and classifying."""

@@ -1,1 +1,0 @@
-"""Where input enters: videos, folders of frames, arrays and tables."""

@@ -1,0 +1,28 @@
+"""Weights on the blocks of a signature."""
+
+import numpy as np
+
+from topogait import Features, RecipeError
+from topogait.values.arrays import Floats
+
+
+def block_weights(weights: tuple[float, ...], walk: Features) -> Floats:
+    """One weight for each block: as given, or else as the vectoriser advises."""
+    if weights and len(weights) != len(walk.block_sizes):
+        raise RecipeError(
+            f"matcher.weights has {len(weights)} numbers, for {len(walk.block_sizes)} blocks"
+        )
+    chosen = np.array(weights, np.float32) if weights else walk.block_weights
+    if not chosen.any():
+        raise RecipeError("every block of the signature has the weight 0, so nothing is compared")
+    return chosen
+
+
+def number_weights(weights: tuple[float, ...], walk: Features) -> Floats:
+    """`block_weights`, repeated for each number of the signature."""
+    return np.repeat(block_weights(weights, walk), walk.block_sizes)
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Scale along the last axis to unit length. Zeros stay zeros."""
+    return rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(min=1e-30)  # type: ignore[no-any-return]
