@@ -9,6 +9,7 @@ import pytest
 
 from helpers import run, save_people, save_walk, walk_array
 from topogait import InputError, Recipe, RecipeError, Record, Registry, Signature, run_experiment
+from topogait.errors import UsageError
 from topogait.experiments.datasets import load_dataset
 from topogait.experiments.evaluation import Outcome
 from topogait.experiments.metrics import classification_scores, identification_scores
@@ -267,8 +268,41 @@ def test_a_metric_is_learned_on_a_partition_of_opengait_folders(tmp_path):
     (row,) = run_experiment(recipe, tmp_path / "data", tmp_path / "out").rows
     assert (row.scores.probes, values(row)["rank-1"]) == (3, 100)
     shutil.rmtree(tmp_path / "data/007")
-    with pytest.raises(InputError, match=r"split\.json.*not in the data: 007"):
+    results = run_experiment(recipe, tmp_path / "data", tmp_path / "out")
+    assert results.rows[0].scores.probes == 2
+    assert [(each.source, each.kind) for each in results.skipped] == [("subject=007", "missing")]
+    (tmp_path / "split.json").write_text(json.dumps({"TRAIN_SET": [0, 1], "TEST_SET": [5]}))
+    with pytest.raises(InputError, match=r"split\.json: names nobody who is in the data: 0, 1, 5"):
         run_experiment(recipe, tmp_path / "data", tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("ratios", "colours", "masks"),
+    [("090-ratios", "090-rgbs", "090-sils"), ("0_pose", "1_rgb", "090"), ("a", "b", "c")],
+)
+def test_the_pickles_in_a_folder_are_one_sequence(ratios, colours, masks, tmp_path):
+    (folder := tmp_path / "001/nm-01/090").mkdir(parents=True)
+    noise = np.random.default_rng(0).integers(0, 256, (60, 3, 32, 32), np.uint8)
+    for name, array in {ratios: np.ones(60), colours: noise, masks: walk_array(0)}.items():
+        (folder / f"{name}.pkl").write_bytes(pickle.dumps(array))
+    for layout in ("opengait", "casia-b"):
+        (record,) = load_dataset(DataSection(layout), tmp_path).records
+        assert record.path == str(folder / f"{masks}.pkl")
+
+
+def test_the_pickles_in_a_persons_folder_are_walks(tmp_path):
+    (tmp_path / "ada").mkdir()
+    for name in ("w1-sils.pkl", "w2-sils.pkl"):
+        (tmp_path / "ada" / name).write_bytes(pickle.dumps(walk_array(0)))
+    assert len(load_dataset(DataSection("people"), tmp_path).records) == 2
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results.json", "report.html", "resolved.yaml"])
+def test_a_users_own_file_is_refused_before_any_work(name, tmp_path):
+    (tmp_path / name).write_text('{"mine": 1}')
+    with pytest.raises(UsageError, match=f"{name}: was not written by"):
+        run_experiment(SPLITS, tmp_path / "no data", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['{"mine": 1}']
 
 
 def test_a_protocol_that_enrols_its_probes_is_refused(tmp_path):

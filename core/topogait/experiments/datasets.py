@@ -13,9 +13,13 @@ from attrs import evolve, frozen
 from topogait.errors import InputError
 from topogait.experiments.patterns import compile_pattern
 from topogait.io import discovery
+from topogait.io.footage import open_source
+from topogait.io.sequences import likeliest_silhouettes
 from topogait.io.tables import read_table
 from topogait.recipes.data import DataSection
 from topogait.values.trials import Record, absent_values
+
+_SEQUENCE_FIELDS = 3  # OpenGait's subject, type and view
 
 _log = logging.getLogger(__name__)
 
@@ -29,10 +33,13 @@ class Dataset:
     records : list of Record
     strays : list of str
         Inputs under the folder that do not fit the pattern.
+    absent : list of str
+        People whom the partition names and the folder lacks.
     """
 
     records: list[Record]
     strays: list[str]
+    absent: list[str]
 
 
 def load_dataset(section: DataSection, root: Path) -> Dataset:
@@ -40,11 +47,13 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
     if not root.is_dir():
         raise InputError(f"{root}: {'is not a folder' if root.exists() else 'no such folder'}")
     strays: list[str] = []
+    absent: list[str] = []
     if manifest := section.option("manifest") if not section.pattern else None:
         rows = read_table(_beside(root, manifest), ["path"])
         records = [Record(row.pop("path"), row) for row in rows]
     else:
         records, strays = _matching(section.option("pattern") or "", root)
+        records = list(_one_for_each_sequence(records))
         records += _missing(records)
     records = _numbered(records)
     if name := section.option("passes"):
@@ -52,9 +61,9 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
     if name := section.option("subjects"):
         records = _with_subject_fields(records, _beside(root, name), section)
     if name := section.option("partition"):
-        records = _partitioned(records, _beside(root, name))
-    if absent := absent_values(records, section.only):
-        _log.warning("data.only finds no walk with %s.", ", ".join(absent[:6]))
+        records, absent = _partitioned(records, _beside(root, name))
+    if unmet := absent_values(records, section.only):
+        _log.warning("data.only finds no walk with %s.", ", ".join(unmet[:6]))
     absent_values(records, section.exclude)  # what is not there is as good as left out
     records = [
         record
@@ -63,7 +72,7 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
     ]
     if not any(record.path for record in records):
         raise InputError(f"{root}: no walk is left after data.only and data.exclude")
-    return Dataset(records, strays)
+    return Dataset(records, strays, absent)
 
 
 def _excluded(record: Record, section: DataSection) -> bool:
@@ -100,6 +109,27 @@ def _matching(pattern: str, root: Path) -> tuple[list[Record], list[str]]:
         example = f", such as {strays[0]}" if strays and strays[0] != str(root) else ""
         raise InputError(f"{root}: no input fits the pattern {pattern}{example}")
     return records, strays
+
+
+def _one_for_each_sequence(records: list[Record]) -> Iterator[Record]:
+    """Pickles in the folder of one subject, type and view are one walk, whatever their names."""
+    sequences: dict[object, list[Record]] = {}
+    for record in records:
+        path = Path(record.path)
+        is_part = path.suffix.lower() == ".pkl" and len(record.fields) >= _SEQUENCE_FIELDS
+        key = (path.parent, *record.fields.values()) if is_part else path
+        sequences.setdefault(key, []).append(record)
+    for first, *others in sequences.values():
+        if others:
+            paths = likeliest_silhouettes([record.path for record in (first, *others)])
+            first = evolve(first, path=next(filter(_holds_masks, paths), paths[0]))
+        yield first
+
+
+def _holds_masks(path: str) -> bool:
+    with suppress(InputError):
+        return open_source(path).masks is not None
+    return False
 
 
 def _variety(records: list[Record]) -> int:
@@ -166,16 +196,19 @@ def _with_subject_fields(records: list[Record], path: Path, section: DataSection
     ]
 
 
-def _partitioned(records: list[Record], path: Path) -> list[Record]:
+def _partitioned(records: list[Record], path: Path) -> tuple[list[Record], list[str]]:
+    """The records of the people that it names, with their set, and the people who have none."""
     try:
         document = json.loads(path.read_bytes())
         train, test = ({*map(str, document[key])} for key in ("TRAIN_SET", "TEST_SET"))
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: must be JSON with the lists TRAIN_SET and TEST_SET") from error
-    if absent := sorted((train | test) - {record["subject"] for record in records}):
-        raise InputError(
-            f"{path}: names {len(absent)} people who are not in the data: {', '.join(absent[:5])}"
-        )
+    absent = sorted((train | test) - {record["subject"] for record in records})
+    listed = ", ".join(absent[:5]) + ", ..." * (len(absent) > 5)
+    if len(absent) == len(train | test):
+        raise InputError(f"{path}: names nobody who is in the data: {listed}")
+    if absent:
+        _log.warning("%s: skipping %d who are not in the data: %s", path, len(absent), listed)
     if both := sorted(train & test):
         raise InputError(f"{path}: has {both[0]} in both TRAIN_SET and TEST_SET")
     sets = dict.fromkeys(train, "train") | dict.fromkeys(test, "test")
@@ -183,4 +216,4 @@ def _partitioned(records: list[Record], path: Path) -> list[Record]:
         evolve(r, fields={**r.fields, "set": sets[r["subject"]]})
         for r in records
         if r["subject"] in sets
-    ]
+    ], absent

@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
 from topogait.errors import InputError, RecipeError
@@ -10,7 +10,7 @@ from topogait.experiments.cache import FeatureCache
 from topogait.experiments.datasets import Dataset, load_dataset
 from topogait.experiments.evaluation import Evaluation, Outcome, check_trial
 from topogait.experiments.metrics import classification_scores, identification_scores
-from topogait.experiments.report import write_outputs
+from topogait.experiments.report import check_outputs, write_outputs
 from topogait.experiments.results import Mistake, Results, Row, Skipped
 from topogait.io.discovery import PathLike
 from topogait.parallel.progress import with_progress
@@ -33,9 +33,11 @@ def run_experiment(
 ) -> Results:
     """Run a recipe, and write ``results.json``, ``results.csv`` and ``report.html``.
 
-    Signatures are kept in `cache`, by default a folder of that name in `out`.
+    Only an earlier run's files are replaced. Signatures are kept in `cache`, by default a folder
+    of that name in `out`.
     """
     recipe = Recipe.load(recipe)
+    check_outputs(Path(out))
     plans = [(label, variant, *_plan(variant, Path(data))) for label, variant in recipe.variants()]
     Path(out).mkdir(parents=True, exist_ok=True)
     rows: list[Row] = []
@@ -113,6 +115,8 @@ def _skipped(
         elif record in evaluation.unmatched:
             reason = f"subject {record['subject']} has no usable walk in a gallery"
             yield Skipped(label, _named(record), "no gallery entry", reason)
+    for subject in dataset.absent:
+        yield Skipped(label, f"subject={subject}", "missing", "the partition names this person")
     for path in dataset.strays:
         yield Skipped(label, path, "outside the layout", "its path does not fit the pattern")
 
@@ -130,6 +134,6 @@ def _versions(recipe: Recipe) -> dict[str, str]:
     plugins = {name: number for name, _, number in sorted(packages) if number[:1].isdigit()}
     return {
         "python": platform.python_version(),
-        **{name: version(name) for name in _LIBRARIES},
+        **{name: found.version for name in _LIBRARIES for found in distributions(name=name)},
         **plugins,
     }

@@ -3,13 +3,58 @@
 import csv
 import io
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import attrs
+import yaml
 
+from topogait.errors import UsageError
 from topogait.experiments.results import Results
 from topogait.io.files import replacing
 from topogait.recipes.recipe import Recipe
+
+_COLUMNS = "variant,probes,metric,value,low,high,count,unusable,seed,versions,recipe"
+_RESOLVED = "# Written by 'topogait run', which replaces it.\n"
+
+
+def check_outputs(folder: Path) -> None:
+    """Raise `UsageError` if writing into `folder` would replace what no run wrote."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder}: is not a folder")
+    is_own: dict[str, Callable[[str], bool]] = {
+        "results.json": lambda text: _recipe_in(text) is not None,
+        "results.csv": lambda text: text.startswith(f"{_COLUMNS}\n"),
+        "report.html": lambda text: "<title>topogait experiment</title>" in text,
+        "resolved.yaml": lambda text: text.startswith(_RESOLVED) or _is_recipe_of(folder, text),
+    }
+    for name, check in is_own.items():
+        path = folder / name
+        if path.exists() and not (path.is_file() and check(_text_of(path))):
+            raise UsageError(
+                f"{path}: was not written by 'topogait run'; move it, or choose another folder"
+            )
+
+
+def _text_of(path: Path) -> str:
+    return path.read_text("utf-8", "replace")
+
+
+def _recipe_in(results: str) -> object:
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        document = json.loads(results)
+        if "topogait" in document["versions"] and "rows" in document:
+            return document["recipe"]
+    return None
+
+
+def _is_recipe_of(folder: Path, text: str) -> bool:
+    """Whether it is the recipe of the results beside it."""
+    with suppress(OSError, yaml.YAMLError, RecursionError):
+        recipe = _recipe_in(_text_of(folder / "results.json"))
+        return recipe is not None and yaml.safe_load(text) == recipe
+    return False
 
 
 def write_outputs(results: Results, recipe: Recipe, folder: Path) -> None:
@@ -18,8 +63,9 @@ def write_outputs(results: Results, recipe: Recipe, folder: Path) -> None:
         "results.json": json.dumps(attrs.asdict(results), indent=1),
         "results.csv": _as_csv(results),
         "report.html": _as_html(results, recipe),
-        "resolved.yaml": recipe.to_yaml(),
+        "resolved.yaml": _RESOLVED + recipe.to_yaml(),
     }
+    check_outputs(folder)  # again, since a run is long
     for name, text in texts.items():
         with replacing(folder / name) as draft:
             draft.write_text(text, "utf-8", "backslashreplace", newline="")
@@ -28,8 +74,7 @@ def write_outputs(results: Results, recipe: Recipe, folder: Path) -> None:
 def _as_csv(results: Results) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    header = "variant probes metric value low high count unusable seed versions recipe"
-    writer.writerow(header.split())
+    writer.writerow(_COLUMNS.split(","))
     provenance = [results.seed, json.dumps(results.versions), json.dumps(results.recipe)]
     for row in results.rows:
         scores = row.scores

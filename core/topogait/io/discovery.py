@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from topogait.errors import InputError, UsageError
+from topogait.io.files import DRAFT_SUFFIX
+from topogait.io.sequences import are_one_sequence, likeliest_silhouettes
 from topogait.values.arrays import Array
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -41,7 +43,12 @@ def entries(folder: PathLike) -> list[os.DirEntry[str]]:
 def _unsorted_entries(folder: PathLike) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as listing:
-            return [e for e in listing if not e.name.startswith(".") and e.name != "__MACOSX"]
+            return [
+                entry
+                for entry in listing
+                if not entry.name.startswith(".")
+                and not entry.name.endswith(("__MACOSX", DRAFT_SUFFIX))
+            ]
     except OSError as error:
         raise InputError(f"cannot be listed: {error.strerror}") from error
 
@@ -94,7 +101,10 @@ def _inputs_under(folder: str, ancestors: frozenset[Path]) -> Iterator[str]:
     others: list[str] = []
     suffixes = ARRAY_SUFFIXES + VIDEO_SUFFIXES
     held = [entry for entry in listing if entry.is_dir() or entry.name.lower().endswith(suffixes)]
-    for entry in sorted(held, key=_by_name):
+    held.sort(key=_by_name)
+    if are_one_sequence(pickles := [e.path for e in held if e.name.lower().endswith(".pkl")]):
+        held = [entry for entry in held if entry.path not in likeliest_silhouettes(pickles)[1:]]
+    for entry in held:
         others += _inputs_under(entry.path, ancestors | {real}) if entry.is_dir() else [entry.path]
     if len(image_files(listing)) > (_MAX_STRAY_IMAGES if others else 0):
         yield folder
