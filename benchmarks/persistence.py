@@ -7,6 +7,7 @@ import numpy as np
 
 import topogait
 from common import arguments, machine, one_core, race, table
+from topogait.io.footage import open_source
 from topogait.synthetic.walker import Walker
 from topogait_plugins.backends import gudhi, ripser
 from topogait_plugins.backends.simplices import simplices
@@ -33,7 +34,7 @@ def volumes(data):
         "casia-c/012/fn01",
         "casia-a/lqf/00_3",
     ):
-        yield path, np.stack([mask.pixels for mask in topogait.Pipeline().masks(data / path)])
+        yield path, np.stack([mask.pixels for mask in open_source(data / path).masks])
 
 
 def compare(volume, directions):

@@ -72,7 +72,7 @@ def casia(data):
 
 def weizmann(data):
     truth = np.load(data / "weizmann/walk/ido_walk.npz")["masks"]
-    masks = [mask.pixels for mask in PIPELINE.masks(data / "video/weizmann/ido_walk.avi")]
+    masks = [mask.pixels for mask in PIPELINE.detections(data / "video/weizmann/ido_walk.avi")]
     overlaps = [(a & b).sum() / (a | b).sum() for a, b in zip(masks, truth, strict=False)]
     yield "ido_walk.avi: mean IoU with the true masks", f"{np.mean(overlaps):.3f}"
 

@@ -5,6 +5,7 @@ import pytest
 
 import topogait
 from helpers import errors, json_lines, run
+from topogait.io.footage import open_source
 from topogait.recognition.matching import Lineup
 from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
 
@@ -37,8 +38,8 @@ def casia_b_gallery(data, tmp_path_factory):
 
 
 @pytest.mark.parametrize("backend", ["incremental", "gudhi", "ripser"])
-def test_the_known_counts_of_one_walk(data, backend, pipeline):
-    volume = np.stack([mask.pixels for mask in pipeline.masks(data / "casia-b/001/nm-01/090")])
+def test_the_known_counts_of_one_walk(data, backend):
+    volume = np.stack([mask.pixels for mask in open_source(data / "casia-b/001/nm-01/090").masks])
     cells = topogait.Recipe.load("paper-barcode").complex.build(topogait.Volume(volume)).cells
     assert [len(cells.vertices), len(cells.edges), len(cells.faces)] == [19_828, 60_163, 40_268]
     bars = topogait.diagrams(volume, [(0, 0, 1), (0, 1, 0), (0, 1, 1), (0, 1, -1)], backend)

@@ -27,6 +27,7 @@ from .protocols import (
     CycleDetector,
     Decider,
     Filtration,
+    Grouper,
     Index,
     LiveTracker,
     Matcher,
@@ -51,6 +52,7 @@ from .results import (
 )
 from .values.barcodes import Barcodes, Bars
 from .values.complexes import Cells, Complex, Sweep, Voxels
+from .values.detections import Detection, Detections
 from .values.scenes import Scene, Sighting
 from .values.signatures import Claim, Features, Person, Signature, State
 from .values.trials import Record, Trial
@@ -74,6 +76,8 @@ __all__ = [
     "ComplexError",
     "CycleDetector",
     "Decider",
+    "Detection",
+    "Detections",
     "Enrolment",
     "Exported",
     "Failure",
@@ -81,6 +85,7 @@ __all__ = [
     "Filtration",
     "Frame",
     "Gallery",
+    "Grouper",
     "Identification",
     "Index",
     "InputError",

@@ -12,6 +12,7 @@ import numpy as np
 from topogait.values.arrays import Array, Floats
 from topogait.values.barcodes import Barcodes
 from topogait.values.complexes import Complex, Sweep
+from topogait.values.detections import Detections
 from topogait.values.scenes import Scene
 from topogait.values.signatures import Claim, Person, Signature, State
 from topogait.values.trials import Record, Trial
@@ -19,18 +20,26 @@ from topogait.values.walks import Frame, Mask, Volume, Walk
 
 
 @runtime_checkable
-class Segmenter(Protocol):
-    """Separates what moves from the scene behind it."""
+class Grouper(Protocol):
+    """Tells the people in a mask apart, for ready-made masks and for background subtractors."""
 
-    def segment(self, frames: Iterable[Frame]) -> Iterator[Mask]:
-        """Yield one mask for each frame, in order, holding only a bounded number of frames."""
+    def group(self, mask: Mask) -> Detections:
+        """Return each body in the mask."""
+
+
+@runtime_checkable
+class Segmenter(Protocol):
+    """Finds the people in a camera's pictures."""
+
+    def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
+        """Yield who is in each frame, in order, holding only a bounded number of frames."""
 
 
 @runtime_checkable
 class Tracker(Protocol):
-    """Finds the people in masks."""
+    """Links the people of successive frames."""
 
-    def track(self, masks: Iterable[Mask]) -> Iterator[Walk]:
+    def track(self, frames: Iterable[Detections]) -> Iterator[Walk]:
         """Yield one walk for each person and pass, as it ends."""
 
 
@@ -38,8 +47,8 @@ class Tracker(Protocol):
 class LiveTracker(Tracker, Protocol):
     """A tracker that also reports as it goes, which monitoring and rendering need."""
 
-    def follow(self, masks: Iterable[Mask]) -> Iterator[Scene]:
-        """Yield a scene for each mask, and a last one that ends the remaining tracks."""
+    def follow(self, frames: Iterable[Detections]) -> Iterator[Scene]:
+        """Yield a scene for each frame, and a last one that ends the remaining tracks."""
 
 
 @runtime_checkable
@@ -166,6 +175,7 @@ class Splitter(Protocol):
 
 
 STAGES: dict[str, type] = {
+    "grouper": Grouper,
     "segmenter": Segmenter,
     "tracker": Tracker,
     "cycle": CycleDetector,

@@ -20,6 +20,7 @@ from topogait_plugins.cycles.whole_sequence import WholeSequence
 from topogait_plugins.deciders.calibrated import Calibrated
 from topogait_plugins.deciders.threshold import Threshold
 from topogait_plugins.filtrations.planes import Planes
+from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
 from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
 from topogait_plugins.matchers.cosine import Cosine
 from topogait_plugins.matchers.learned import Learned
@@ -43,6 +44,7 @@ from topogait_plugins.vectorisers.representations import Landscape, PersistenceI
 def topogait_stages() -> dict[str, dict[str, type]]:
     """Every built-in implementation. Each imports its heavy libraries only when it runs."""
     return {
+        "grouper": {"nearby-blobs": NearbyBlobs},
         "segmenter": {
             "median-background": MedianBackground,
             "given-background": GivenBackground,

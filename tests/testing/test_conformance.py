@@ -3,7 +3,7 @@ import cv2
 import numpy as np
 import pytest
 
-from topogait import Barcodes, Mask, Registry, Signature, Sweep, Trial, Volume
+from topogait import Barcodes, Detections, Registry, Signature, Sweep, Trial, Volume
 from topogait.synthetic.filming import scene_frames
 from topogait.testing import ConformanceError, check_plugin
 from topogait.testing.footage import SCENE_SHAPE
@@ -77,12 +77,13 @@ FAULTS = [
     ),
     (
         "segmenter",
-        {
-            "segment": lambda self, frames: [
-                Mask(f.number, f.time_s, f.image[..., 2] < 90) for f in frames
-            ]
-        },
+        {"segment": lambda self, frames: [Detections.of(frame) for frame in frames]},
         "check_streams",
+    ),
+    (
+        "grouper",
+        {"group": lambda self, m: Detections(m.number, m.time_s, m.pixels.shape)},
+        "check_keeps_two_people_apart",
     ),
     ("tracker", {"track": lambda self, masks: []}, "check_follows_one_walker"),
     ("cycle", {"detect": lambda self, walk: walk}, "check_refuses_a_moment"),

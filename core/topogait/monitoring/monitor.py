@@ -16,7 +16,7 @@ from topogait.monitoring.rendering import check_render_output, rendering
 from topogait.monitoring.watch import Event, Watch
 from topogait.pipeline.pipeline import Pipeline
 from topogait.protocols import LiveTracker
-from topogait.values.walks import Mask
+from topogait.values.detections import Detections
 
 
 def monitor(
@@ -52,7 +52,7 @@ def monitor(
     watch = Watch(gallery, models, BagWatch(pipeline))
     with ExitStack() as stack:
         renderer = stack.enter_context(rendering(render)) if render else None
-        for scene in tracker.follow(_masks(source, pipeline, stop or threading.Event())):
+        for scene in tracker.follow(_detections(source, pipeline, stop or threading.Event())):
             for event, caption in watch.step(scene):
                 if renderer:
                     renderer.caption(event["track"], caption)
@@ -61,13 +61,16 @@ def monitor(
                 renderer.add(scene)
 
 
-def _masks(source: Source | int, pipeline: Pipeline, stop: threading.Event) -> Iterator[Mask]:
+def _detections(
+    source: Source | int, pipeline: Pipeline, stop: threading.Event
+) -> Iterator[Detections]:
     try:
         if isinstance(source, int | str) and is_live(source):
             # Stopping ends the frames, so that those held back for the background are still seen.
-            yield from pipeline.masks(open_live(source, stop))
+            yield from pipeline.detections(open_live(source, stop))
         else:
-            yield from takewhile(lambda _: not stop.is_set(), pipeline.masks(open_source(source)))  # type: ignore[arg-type]
+            frames = pipeline.detections(open_source(source))  # type: ignore[arg-type]
+            yield from takewhile(lambda _: not stop.is_set(), frames)
     except InputError as error:
         if not stop.is_set():
             raise InputError(f"{source_name(source)}: {error}") from None

@@ -41,9 +41,7 @@ class Renderer:
         if self._waiting and self._waiting[-1][0] == scene.mask.time_s:
             return  # the closing scene repeats the last mask
         silhouettes = {sighting.track: sighting.silhouette for sighting in scene.sightings}
-        self._waiting.append(
-            (scene.mask.time_s, scene.mask.pixels.shape, silhouettes, list(scene.ended))
-        )
+        self._waiting.append((scene.mask.time_s, scene.mask.shape, silhouettes, list(scene.ended)))
         self.flush(scene.mask.time_s - _DELAY_S)
 
     def flush(self, until_s: float = np.inf) -> None:

@@ -21,8 +21,9 @@ from topogait.registry.registry import Registry
 from topogait.results import Failure
 from topogait.values.barcodes import Barcodes
 from topogait.values.complexes import Complex, Sweep
+from topogait.values.detections import Detections
 from topogait.values.signatures import Features, Signature
-from topogait.values.walks import Mask, Volume, Walk
+from topogait.values.walks import Volume, Walk
 
 Result = TypeVar("Result")
 RecipeLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Recipe
@@ -52,22 +53,38 @@ class Pipeline:
         self.recipe = Recipe.load(recipe, overrides, registry)
         check_metric(self.recipe)
 
-    def masks(self, source: Source | Footage) -> Iterator[Mask]:
-        """The foreground of each frame. Silhouettes go past the segmenter."""
+    def detections(self, source: Source | Footage) -> Iterator[Detections]:
+        """Find the people in each frame. Ready-made masks go to the grouper, not the segmenter.
+
+        Parameters
+        ----------
+        source
+            A video, a folder of frames or an array.
+
+        Returns
+        -------
+        iterator of Detections
+
+        Examples
+        --------
+        >>> masks = [found.pixels for found in Pipeline().detections("ada.mp4")]  # doctest: +SKIP
+        """
         footage = source if isinstance(source, Footage) else open_source(source)
-        return footage.masks or self.recipe.segmenter.segment(footage.frames or ())
+        if footage.masks:
+            return map(self.recipe.grouper.group, footage.masks)
+        return self.recipe.segmenter.segment(footage.frames or ())
 
     def walks(self, source: Source) -> Iterator[Walk]:
         """One walk for each person and pass, as each ends. Raises `InputError` if there is none."""
         frame_count, found = 0, False
 
-        def counted(masks: Iterable[Mask]) -> Iterator[Mask]:
+        def counted(frames: Iterable[Detections]) -> Iterator[Detections]:
             nonlocal frame_count
-            for mask in masks:
-                frame_count = mask.number + 1
-                yield mask
+            for frame in frames:
+                frame_count = frame.number + 1
+                yield frame
 
-        for walk in self.recipe.tracker.track(counted(self.masks(source))):
+        for walk in self.recipe.tracker.track(counted(self.detections(source))):
             found = True
             yield walk
         if not found:

@@ -39,6 +39,7 @@ class Recipe:
         The whole recipe as plain data, with every option spelled out.
     """
 
+    grouper: protocols.Grouper
     segmenter: protocols.Segmenter
     tracker: protocols.Tracker
     cycle: protocols.CycleDetector

@@ -8,12 +8,13 @@ import numpy as np
 from attrs import evolve
 
 from topogait.errors import InputError
-from topogait.protocols import Aligner, Augmenter, CycleDetector, Segmenter, Tracker
+from topogait.protocols import Aligner, Augmenter, CycleDetector, Grouper, Segmenter, Tracker
 from topogait.synthetic.filming import Crossing, scene_frames
 from topogait.synthetic.walker import Walker
 from topogait.testing import samples
 from topogait.testing.expectations import expect
-from topogait.values.walks import Frame, Volume
+from topogait.values.detections import Detections
+from topogait.values.walks import Frame, Mask, Volume
 
 SCENE_SHAPE = (120, 200)
 """The size of the frames that segmenters are checked on."""
@@ -24,18 +25,37 @@ def _frames() -> list[Frame]:
     return [Frame(number, number / 25, image) for number, image in enumerate(images)]
 
 
-def check_gives_a_mask_per_frame(segmenter: Segmenter) -> None:
-    """Masks are boolean, and keep their frames' numbers and times."""
+def check_keeps_two_people_apart(grouper: Grouper) -> None:
+    """Two bodies with a gap between them are two people, and none of either is lost."""
+    one = samples.detections()[30].people[0].pixels
+    pixels = np.pad(np.hstack([one, np.zeros((len(one), 60), bool), one]), 20)
+    found = grouper.group(Mask(7, 0.28, pixels, ready_made=True))
+    expect((found.number, found.time_s) == (7, 0.28), "must keep the mask's number and time")
+    expect(len(found.people) == 2, f"must find two people, not {len(found.people)}")
+    expect(np.array_equal(found.pixels, pixels), "must keep the bodies' pixels where they are")
+
+
+def check_keeps_ids(grouper: Grouper) -> None:
+    """Where the input tells people apart, they stay apart even if they touch."""
+    one = samples.detections()[30].people[0].pixels
+    ids = np.pad(np.hstack([3 * one[:, ::-1], 8 * one]), 20)
+    found = grouper.group(Mask(0, 0.0, ids > 0, ready_made=True, ids=ids))
+    expect({person.id for person in found.people} == {3, 8}, "must pass on each person's id")
+
+
+def check_answers_for_each_frame(segmenter: Segmenter) -> None:
+    """Answers keep their frames' numbers and times, and each person lies within the frame."""
     frames = _frames()
-    masks = list(segmenter.segment(frames))
+    answers = list(segmenter.segment(frames))
+    expect(all(isinstance(a, Detections) for a in answers), "must yield topogait.Detections")
     stamps = [(frame.number, frame.time_s) for frame in frames]
-    expect(
-        [(m.number, m.time_s) for m in masks] == stamps, "must yield one mask per frame, in order"
-    )
-    expect(
-        all(m.pixels.dtype == bool and m.pixels.ndim == 2 for m in masks),
-        "masks must be (y, x) bool",
-    )
+    expect([(a.number, a.time_s) for a in answers] == stamps, "must yield once per frame, in order")
+    for person in (person for answer in answers for person in answer.people):
+        expect(person.pixels.dtype == bool and person.pixels.ndim == 2, "masks must be (y, x) bool")
+        left, top, width, height = person.box
+        inside = 0 <= left <= SCENE_SHAPE[1] - width and 0 <= top <= SCENE_SHAPE[0] - height
+        expect(inside, "boxes must lie within the frame")
+        expect(0 <= person.confidence <= 1, "confidence must be from 0 to 1")
 
 
 def check_finds_the_walker(segmenter: Segmenter) -> None:
@@ -47,7 +67,7 @@ def check_finds_the_walker(segmenter: Segmenter) -> None:
 
 
 def check_streams(segmenter: Segmenter) -> None:
-    """A camera never ends, so the first mask must come before the last frame."""
+    """A camera never ends, so the first answer must come before the last frame."""
     image = _frames()[0].image
 
     def endless() -> Iterator[Frame]:
@@ -60,17 +80,17 @@ def check_streams(segmenter: Segmenter) -> None:
 
 def check_follows_one_walker(tracker: Tracker) -> None:
     """One pass gives one walk, with most of its frames."""
-    masks = samples.masks()
-    walks = list(tracker.track(masks))
+    frames = samples.detections()
+    walks = list(tracker.track(frames))
     expect(len(walks) == 1, f"must give one walk for one pass, not {len(walks)}")
-    expect(len(walks[0]) > len(masks) / 2, "must keep most frames of a clean pass")
+    expect(len(walks[0]) > len(frames) / 2, "must keep most frames of a clean pass")
     expect((np.diff(walks[0].numbers) > 0).all(), "frame numbers must rise")
 
 
-def check_finds_nobody_in_blank_masks(tracker: Tracker) -> None:
+def check_finds_nobody_in_empty_frames(tracker: Tracker) -> None:
     """No walk comes from nothing."""
-    blank = [evolve(mask, pixels=np.zeros_like(mask.pixels)) for mask in samples.masks()]
-    expect(not [*tracker.track(blank), *tracker.track([])], "must give no walk for blank masks")
+    blank = [evolve(frame, people=()) for frame in samples.detections()]
+    expect(not [*tracker.track(blank), *tracker.track([])], "must give no walk for empty frames")
 
 
 def check_chooses_frames_of_the_walk(detector: CycleDetector) -> None:
@@ -129,8 +149,9 @@ def check_variants_keep_the_frame_size(augmenter: Augmenter) -> None:
 
 
 CHECKS: dict[str, list[Callable[[Any], None]]] = {
-    "segmenter": [check_gives_a_mask_per_frame, check_finds_the_walker, check_streams],
-    "tracker": [check_follows_one_walker, check_finds_nobody_in_blank_masks],
+    "grouper": [check_keeps_two_people_apart, check_keeps_ids],
+    "segmenter": [check_answers_for_each_frame, check_finds_the_walker, check_streams],
+    "tracker": [check_follows_one_walker, check_finds_nobody_in_empty_frames],
     "cycle": [check_chooses_frames_of_the_walk, check_refuses_a_moment],
     "aligner": [check_ignores_position, check_leaves_the_walk_alone],
     "augmenters": [check_variants_are_seeded, check_variants_keep_the_frame_size],

@@ -7,6 +7,7 @@ import numpy as np
 from topogait.pipeline.pipeline import Pipeline
 from topogait.synthetic.walker import Walker
 from topogait.values.complexes import Complex
+from topogait.values.detections import Detections
 from topogait.values.signatures import Features, Person
 from topogait.values.trials import Record
 from topogait.values.walks import Mask, Volume, Walk
@@ -26,9 +27,14 @@ def masks(seed: int = 0, take: int = 0) -> list[Mask]:
     ]
 
 
+def detections(seed: int = 0, take: int = 0) -> list[Detections]:
+    """The same, as a tracker gets it."""
+    return [pipeline().recipe.grouper.group(mask) for mask in masks(seed, take)]
+
+
 def walk(seed: int = 0, take: int = 0) -> Walk:
     """Their walk."""
-    return next(pipeline().recipe.tracker.track(masks(seed, take)))
+    return next(pipeline().recipe.tracker.track(detections(seed, take)))
 
 
 def volume(seed: int = 0, frames: int = 30) -> Volume:

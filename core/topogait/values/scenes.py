@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from topogait.values.walks import Mask, Silhouette, Walk
+from topogait.values.detections import Detections
+from topogait.values.walks import Silhouette, Walk
 
 
 @frozen(eq=False)
@@ -32,12 +33,12 @@ class Scene:
 
     Attributes
     ----------
-    mask : Mask
+    mask : Detections
     sightings : tuple of Sighting
     ended : dict
         The tracks that have just ended, each with its walk, or None if it gave none.
     """
 
-    mask: Mask
+    mask: Detections
     sightings: tuple[Sighting, ...]
     ended: dict[int, Walk | None]

@@ -1,5 +1,6 @@
 description: The located signature, made to hold through bags and coats and to leave strangers unnamed.
 seed: 0
+grouper: nearby-blobs
 segmenter: median-background
 tracker: several-walkers
 cycle: whole-sequence

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from topogait import Frame, Mask
 from topogait.jit import kernel
-from topogait.values.arrays import Array, Floats
+from topogait.values.arrays import Array, Bools, Floats
 from topogait_plugins.segmenters.foreground import foreground
 from topogait_plugins.segmenters.steadying import THUMBNAIL_SIDE, Steadier
 
@@ -37,12 +36,11 @@ class Backdrop:
         self._shifted = self._lit = self.picture
         self._shifted_tolerance = self._tolerance
 
-    def mask(self, frame: Frame, pose: Floats) -> Mask:
+    def foreground(self, image: Array, pose: Floats) -> Bools:
         """What differs from the backdrop in a frame that was taken in `pose`."""
         if pose is not self._last_pose:
             self._follow(pose)
-        pixels = foreground(frame.image, self._lit, self._shifted_tolerance)
-        return Mask(frame.number, frame.time_s, pixels, frame.pixel_size)
+        return foreground(image, self._lit, self._shifted_tolerance)
 
     def _follow(self, pose: Floats) -> None:
         """Redraw the backdrop in the frame's pose, if that has changed enough to matter."""

@@ -7,9 +7,11 @@ from pathlib import Path
 import cv2
 from attrs import frozen
 
-from topogait import Frame, InputError, Mask
+from topogait import Detections, Frame, InputError
 from topogait.values.arrays import Array
+from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
 from topogait_plugins.segmenters.backdrop import Backdrop, median_of
+from topogait_plugins.segmenters.moving import moving_bodies
 from topogait_plugins.segmenters.steadying import Steadier, thumbnail
 
 
@@ -25,13 +27,14 @@ class GivenBackground:
 
     image: Path
 
-    def segment(self, frames: Iterable[Frame]) -> Iterator[Mask]:
+    def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         backdrop = None
         for frame in frames:
             if backdrop is None:
                 scene = self._scene_like(frame.image)
                 backdrop = Backdrop([scene], Steadier(thumbnail(scene)))
-            yield backdrop.mask(frame, backdrop.steadier.follow(frame.image))
+            pixels = backdrop.foreground(frame.image, backdrop.steadier.follow(frame.image))
+            yield moving_bodies(frame, pixels, NearbyBlobs())
 
     def _scene_like(self, image: Array) -> Array:
         from topogait.io.footage import camera_frames

@@ -9,10 +9,12 @@ import numpy as np
 from attrs import field, frozen
 from attrs.validators import ge, le
 
-from topogait import Frame, InputError, Mask
-from topogait.values.arrays import Floats
+from topogait import Detections, Frame, InputError
+from topogait.values.arrays import Bools, Floats
+from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
 from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
 from topogait_plugins.segmenters.filters import NARROW, blurred
+from topogait_plugins.segmenters.moving import moving_bodies
 from topogait_plugins.segmenters.steadying import Steadier, thumbnail
 
 _SAMPLES = 15
@@ -39,7 +41,7 @@ class MedianBackground:
 
     warm_up_s: float = field(default=5.0, validator=[ge(0.5), le(12)])
 
-    def segment(self, frames: Iterable[Frame]) -> Iterator[Mask]:
+    def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         rest = _prepared(frames)
         held: list[Frame] = []
         motion, was_moving, moving_count, frame_count = "", False, 0, 0
@@ -58,9 +60,13 @@ class MedianBackground:
             elif was_moving and take.duration_s >= self.warm_up_s - 1:
                 _log.warning("The camera came to rest at %.0f s.", take.opening[0].time_s)
             was_moving = bool(take.motion)
-            for mask in take.blanks() if take.motion else take.masks(rest):
-                frame_count += 1
-                yield mask
+            if take.motion:
+                frame_count += len(take.opening)
+                yield from map(Detections.of, take.opening)
+            else:
+                for frame, pixels in take.masks(rest):
+                    frame_count += 1
+                    yield moving_bodies(frame, pixels, NearbyBlobs())
             held = take.leftover
         if moving_count > frame_count / 2:
             raise InputError(f"the camera {motion}; film from a fixed place, or give masks")
@@ -117,14 +123,7 @@ class _Take:
         if self.leftover and self.duration_s < _SHORTEST_TAKE_S:  # too fast to follow, and no cut
             self.motion = self.motion or "pans"
 
-    def blanks(self) -> Iterator[Mask]:
-        """Empty masks for the opening."""
-        nobody = np.zeros(self.opening[0].image.shape[:2], bool)
-        return (
-            Mask(frame.number, frame.time_s, nobody, frame.pixel_size) for frame in self.opening
-        )
-
-    def masks(self, rest: Iterator[Frame]) -> Iterator[Mask]:
+    def masks(self, rest: Iterator[Frame]) -> Iterator[tuple[Frame, Bools]]:
         """The masks of the opening, then of `rest` until the view changes."""
         opening, poses, steadier = self.opening, self._poses, self._steadier
         picked = (
@@ -134,7 +133,8 @@ class _Take:
         backdrop = Backdrop(samples, steadier)
         steadier.look_at(thumbnail(backdrop.picture))
         due_s, fresh = opening[-1].time_s + _SAMPLE_PERIOD_S, 0
-        yield from map(backdrop.mask, opening, poses)
+        for frame, pose in zip(opening, poses, strict=True):
+            yield frame, backdrop.foreground(frame.image, pose)
         opening.clear()
 
         for frame in () if self.leftover else rest:
@@ -142,7 +142,7 @@ class _Take:
             if _motion(pose) or steadier.misfit > _MOST_MISFIT:
                 self.leftover.append(frame)
                 return
-            yield backdrop.mask(frame, pose)
+            yield frame, backdrop.foreground(frame.image, pose)
             if frame.time_s >= due_s:
                 due_s, fresh = frame.time_s + _SAMPLE_PERIOD_S, fresh + 1
                 samples.append(in_reference_pose(frame.image, pose, steadier))

@@ -7,7 +7,9 @@ import numpy as np
 from attrs import field, frozen
 from attrs.validators import ge, gt
 
-from topogait import Frame, Mask
+from topogait import Detections, Frame
+from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
+from topogait_plugins.segmenters.moving import moving_bodies
 
 
 @frozen
@@ -25,10 +27,10 @@ class Mog2:
     history: int = field(default=500, validator=ge(1))
     threshold: float = field(default=16.0, validator=gt(0))
 
-    def segment(self, frames: Iterable[Frame]) -> Iterator[Mask]:
+    def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         model = cv2.createBackgroundSubtractorMOG2(self.history, self.threshold)
         for position, frame in enumerate(frames):
             # MOG2's own early learning rate is so high that it absorbs a walker's trunk.
             labels = model.apply(frame.image, learningRate=1 / self.history)
             pixels = cv2.medianBlur(labels, 3) == 255 if position else np.zeros(labels.shape, bool)
-            yield Mask(frame.number, frame.time_s, pixels, frame.pixel_size)
+            yield moving_bodies(frame, pixels, NearbyBlobs())

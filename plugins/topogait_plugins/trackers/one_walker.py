@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from topogait_plugins.trackers.blobs import Piece
+from topogait_plugins.shared.pieces import Piece
 from topogait_plugins.trackers.several_walkers import SeveralWalkers
 
 
@@ -18,5 +18,5 @@ class OneWalker(SeveralWalkers):
         A longer pass is cut into several walks.
     """
 
-    def group(self, pieces: list[Piece]) -> list[Piece]:
-        return sorted(super().group(pieces), key=lambda body: body.area)[-1:]
+    def chosen(self, pieces: list[Piece]) -> list[Piece]:
+        return sorted(pieces, key=lambda body: body.area)[-1:]

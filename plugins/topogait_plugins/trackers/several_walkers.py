@@ -5,12 +5,11 @@ from functools import partial
 from itertools import combinations, count
 
 import numpy as np
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, evolve, field, frozen
 from attrs.validators import ge
 
-from topogait import Mask, Scene, Sighting, Silhouette, Walk
-from topogait_plugins.trackers.blobs import Blobs, Piece, united
-from topogait_plugins.trackers.bodies import bodies, is_cropped, is_upright
+from topogait import Detections, Scene, Sighting, Silhouette, Walk
+from topogait_plugins.shared.pieces import Piece, is_upright
 from topogait_plugins.trackers.passes import MIN_HEIGHT_PX, walk_of
 from topogait_plugins.trackers.track import Track
 
@@ -34,75 +33,75 @@ class SeveralWalkers:
     in_place: bool = False
     max_duration_s: float = field(default=30.0, validator=ge(1))
 
-    def track(self, masks: Iterable[Mask]) -> Iterator[Walk]:
-        for scene in self.follow(masks):
+    def track(self, frames: Iterable[Detections]) -> Iterator[Walk]:
+        for scene in self.follow(frames):
             yield from (walk for walk in scene.ended.values() if walk is not None)
 
-    def follow(self, masks: Iterable[Mask]) -> Iterator[Scene]:
+    def follow(self, frames: Iterable[Detections]) -> Iterator[Scene]:
         crowd = None
-        for mask in masks:
-            crowd = crowd or _Crowd(self, mask)
-            yield crowd.step(mask)
+        for frame in frames:
+            crowd = crowd or _Crowd(self, frame)
+            yield crowd.step(frame)
         if crowd:
             yield crowd.finish()
 
-    def group(self, pieces: list[Piece]) -> list[Piece]:
-        """Which pieces of a frame form one body."""
-        return bodies(pieces)
+    def chosen(self, pieces: list[Piece]) -> list[Piece]:
+        """Which bodies of a frame to follow."""
+        return pieces
 
 
 @define
 class _Crowd:
     options: SeveralWalkers
-    mask: Mask
+    frame: Detections
     tracks: list[Track] = Factory(list)
     numbers: Iterator[int] = Factory(lambda: count(1))
     ended: dict[int, Walk | None] = Factory(dict)
+    trusted: bool = False
 
-    def step(self, mask: Mask) -> Scene:
-        self.mask, self.ended = mask, {}
+    def step(self, frame: Detections) -> Scene:
+        self.frame, self.ended = frame, {}
         for track in list(self.tracks):
-            if mask.time_s - track.seen_s > (_HIDDEN_S if track.hidden else _LOST_S):
+            if frame.time_s - track.seen_s > (_HIDDEN_S if track.hidden else _LOST_S):
                 self._end(track)
-        blobs = Blobs.of(mask)
-        if not blobs.pieces:
-            return Scene(mask, (), self.ended)
-        cropped = mask.ready_made and is_cropped(blobs.pieces, mask.pixels.shape)
-        pieces = [united(blobs.pieces)] if cropped else self.options.group(blobs.pieces)
+        if not frame.people:
+            return Scene(frame, (), self.ended)
+        pieces = self.options.chosen(_pieces(frame))
         for track in self.tracks if len(pieces) > 1 else ():
-            pieces = track.mended(pieces, mask.time_s, eagerly=mask.ready_made)
+            pieces = track.mended(pieces, frame.time_s, eagerly=self.trusted)
         pieces = [piece for piece in pieces if piece.height >= 0.8 * MIN_HEIGHT_PX]
         sightings = []
         for track, piece in self._assign(self._without_overlaps(pieces)):
-            whole = cropped or self._is_inside(piece)
-            track.see(piece, mask.time_s, whole=whole)
-            silhouette = blobs.silhouette(piece)
+            whole = frame.cropped or self._is_inside(piece)
+            track.see(piece, frame.time_s, whole=whole)
+            self.trusted = frame.people[piece.parts[0]].confidence > 0.5
+            silhouette = _silhouette(frame, piece)
             if whole:
                 track.silhouettes.append(silhouette)
             self._split_if_due(track)
             sightings.append(
                 Sighting(track.number, silhouette, partial(self._walk, track.silhouettes))
             )
-        return Scene(mask, tuple(sightings), self.ended)
+        return Scene(frame, tuple(sightings), self.ended)
 
     def finish(self) -> Scene:
         self.ended = {}
         for track in list(self.tracks):
             self._end(track)
-        return Scene(self.mask, (), self.ended)
+        return Scene(self.frame, (), self.ended)
 
     def _is_inside(self, piece: Piece) -> bool:
-        height, width = self.mask.pixels.shape
+        height, width = self.frame.shape
         # Someone who fills the image's height may well touch its edge.
         upright = piece.height > 0.7 * height or (piece.top > 0 and piece.bottom < height)
-        margin = 0 if self.mask.ready_made else width // 80  # a picture's rim is often dull
-        return upright and piece.left > margin and piece.right < width - margin
+        whole = all(self.frame.people[part].whole for part in piece.parts)
+        return whole and upright and piece.left > 0 and piece.right < width
 
     def _without_overlaps(self, pieces: list[Piece]) -> list[Piece]:
         """Set aside the pieces that hold several people, whose tracks then coast."""
         if len(self.tracks) < 2:
             return pieces
-        now_s, free = self.mask.time_s, []
+        now_s, free = self.frame.time_s, []
         for piece in pieces:
             inside = [
                 track
@@ -126,7 +125,7 @@ class _Crowd:
         return free
 
     def _assign(self, pieces: list[Piece]) -> list[tuple[Track, Piece]]:
-        now_s = self.mask.time_s
+        now_s = self.frame.time_s
         if (
             len(pieces) == len(self.tracks) == 1
             and self.tracks[0].miss(pieces[0], now_s) < _FURTHEST_MISS
@@ -161,7 +160,24 @@ class _Crowd:
         self.ended[number] = self._walk(silhouettes)
 
     def _walk(self, silhouettes: list[Silhouette]) -> Walk | None:
-        return walk_of(silhouettes, trusted=self.mask.ready_made, in_place=self.options.in_place)
+        return walk_of(silhouettes, trusted=self.trusted, in_place=self.options.in_place)
+
+
+def _pieces(frame: Detections) -> list[Piece]:
+    pieces = []
+    for part, person in enumerate(frame.people):
+        left, top, width, height = person.box
+        area = int(np.count_nonzero(person.pixels))
+        pieces.append(Piece(left, top, left + width, top + height, area, (part,)))
+    return pieces
+
+
+def _silhouette(frame: Detections, piece: Piece) -> Silhouette:
+    pixels = frame.people[piece.parts[0]].pixels
+    if len(piece.parts) > 1:
+        joined = evolve(frame, people=tuple(frame.people[part] for part in piece.parts))
+        pixels = joined.pixels[piece.top : piece.bottom, piece.left : piece.right].copy()
+    return Silhouette(frame.number, frame.time_s, pixels, piece.left, piece.top)
 
 
 def _best_pairs(misses: list[list[float]]) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ import numpy as np
 from attrs import Factory, define
 
 from topogait import Silhouette
-from topogait_plugins.trackers.blobs import Piece, united
+from topogait_plugins.shared.pieces import Piece, united
 
 _MEMORY_S = 0.7
 _COMPANY = 1.2  # a body that covers this many times its own area has someone with it

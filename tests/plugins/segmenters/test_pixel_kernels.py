@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topogait import Mask
+from topogait_plugins.groupers.blobs import Blobs
 from topogait_plugins.segmenters import filters
 from topogait_plugins.shared import runs
-from topogait_plugins.trackers.blobs import Blobs
 
 INSIDE = np.s_[8:-8, 8:-8]  # the two treat the rim differently
 
@@ -52,7 +51,7 @@ def test_labelling(seed, rows, columns, share):
 def test_blobs_agree_with_opencv(seed, rows, columns, density):
     pixels = random_mask(seed, (rows, columns), density)
     _, _, stats, _ = cv2.connectedComponentsWithStats(pixels.view(np.uint8))
-    blobs = Blobs.of(Mask(0, 0, pixels))
+    blobs = Blobs.of(pixels)
     found = sorted([p.left, p.top, p.width, p.height, p.area] for p in blobs.pieces)
     assert found == sorted(row for row in stats[1:].tolist() if row[4] >= 3)
-    assert all(blobs.silhouette(piece).pixels.sum() == piece.area for piece in blobs.pieces)
+    assert all(blobs.crop(piece).sum() == piece.area for piece in blobs.pieces)

@@ -94,7 +94,7 @@ def test_frames_at_the_edges_stay_out(pipeline):
 
 
 def test_someone_present_from_the_first_frame_leaves_no_ghost(pipeline):
-    masks = np.stack([mask.pixels for mask in pipeline.masks(FRAMES[25:])])
+    masks = np.stack([mask.pixels for mask in pipeline.detections(FRAMES[25:])])
     assert (masks & BODY[25:]).sum() / (masks | BODY[25:]).sum() > 0.8
 
 

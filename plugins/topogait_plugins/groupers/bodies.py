@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from topogait_plugins.trackers.blobs import Piece, united
+from topogait_plugins.shared.pieces import Piece, is_upright, united
 
 # Frames cut out around one walker, as data sets have them, are about square and filled in height.
 _CROPPED_WIDTH, _CROPPED_FILL = 1.1, 0.85
@@ -30,11 +30,6 @@ def bodies(pieces: Sequence[Piece]) -> list[Piece]:
                 merged.append(piece)
         groups = merged
     return groups
-
-
-def is_upright(piece: Piece) -> bool:
-    """Whether a piece has the proportions of a whole person."""
-    return piece.height >= 1.7 * piece.width
 
 
 def _belongs(piece: Piece, body: Piece) -> bool:

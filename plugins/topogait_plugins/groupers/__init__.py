@@ -1,0 +1,1 @@
+"""Groupers: from one mask to the people in it."""

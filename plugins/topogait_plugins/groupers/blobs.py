@@ -1,0 +1,44 @@
+"""The connected pieces of a mask."""
+
+from operator import attrgetter
+from typing import Self
+
+import numpy as np
+from attrs import frozen
+
+from topogait.values.arrays import Bools, Ints
+from topogait_plugins.shared.pieces import Piece
+from topogait_plugins.shared.runs import label, paint
+
+_SPECK_SHARE = 0.012  # of the largest piece's area
+_LEAST_AREA = 3
+_MOST_PIECES = 64
+
+
+@frozen(eq=False)
+class Blobs:
+    """A mask's 8-connected pieces without its specks, largest first."""
+
+    pieces: list[Piece]
+    _runs: Ints
+
+    @classmethod
+    def of(cls, pixels: Bools) -> Self:
+        runs, boxes = label(np.ascontiguousarray(pixels, bool))
+        pieces = [
+            Piece(left, top, right, bottom, area, (blob,))
+            for left, top, right, bottom, area, blob in boxes.tolist()
+            if area >= _LEAST_AREA
+        ]
+        if len(pieces) > 1:
+            pieces.sort(key=attrgetter("area"), reverse=True)
+            least = _SPECK_SHARE * pieces[0].area
+            pieces = [piece for piece in pieces[:_MOST_PIECES] if piece.area >= least]
+        return cls(pieces, runs)
+
+    def crop(self, piece: Piece) -> Bools:
+        """Crop a piece, leaving out whatever else is in its box."""
+        pixels = np.zeros((piece.height, piece.width), bool)
+        for blob in piece.parts:
+            paint(self._runs, blob, piece.left, piece.top, pixels)
+        return pixels
