@@ -31,7 +31,7 @@ def reference() -> str:
     lines += ["", "## data", "", "| Option | Meaning |", "|---|---|"]
     lines += [f"| `{o.name}` | {o.summary} |" for o in options_of(DataSection).values()]
     lines += ["", "| Layout | Sets |", "|---|---|"]
-    for name, layout in layouts().items():
+    for name, layout in layouts(registry).items():
         sets = ", ".join(f"{key} `{value}`" for key, value in layout.items())
         lines.append("| `{}` | {} |".format(name, sets.replace("|", r"\|")))
     return "\n".join(lines) + "\n"

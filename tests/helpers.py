@@ -1,6 +1,8 @@
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -64,6 +66,11 @@ def json_lines(done):
 
 def errors(done):
     return [line for line in done.stderr.splitlines() if not line.startswith("Compiling")]
+
+
+def sql(path, statement, *values):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement, values).fetchall()
 
 
 def cosine(one, other):

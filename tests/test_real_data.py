@@ -6,7 +6,7 @@ import pytest
 import topogait
 from helpers import errors, json_lines, run
 from topogait.io.footage import open_source
-from topogait.recognition.matching import Lineup
+from topogait.recognition.matching import Templates
 from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
 
 
@@ -107,7 +107,7 @@ def test_the_matchers_on_the_authors_own_signatures(data, matcher, published):
         return [topogait.Features(row, row[:0], np.full(16, 48), np.ones(16), 1) for row in rows]
 
     names = [str(person) for person in range(123)]
-    lineup = Lineup.fit(
+    lineup = Templates.fit(
         matcher, names, lambda name: topogait.Person(name, walks(int(name), [4, 5, 6, 7]))
     )
     found = []

@@ -3,16 +3,22 @@ from .errors import (
     ComplexError,
     InputError,
     PluginError,
+    RebuiltError,
     RecipeError,
     StoreError,
     TopogaitError,
     UsageError,
 )
 from .experiments.experiment import run_experiment
+from .experiments.metrics import Figure, Scores
+from .experiments.results import Mistake, Results, Row, Skipped
 from .gallery.gallery import Gallery
 from .gallery.metric import learn_metric
+from .io.footage import camera_frames
+from .io.options import InputOptions
 from .model.model import Model
 from .monitoring.monitor import monitor
+from .monitoring.watch import Event
 from .parallel.workers import Workers
 from .pictures.inspection import inspect_walk
 from .pipeline.diagrams import diagrams
@@ -22,11 +28,16 @@ from .pipeline.transformer import SignatureTransformer
 from .protocols import (
     Aligner,
     Augmenter,
+    BackgroundSegmenter,
     Classifier,
     ComplexBuilder,
     CycleDetector,
     Decider,
+    Embedder,
+    Encoder,
     Filtration,
+    FittedDecider,
+    FittedVectoriser,
     Grouper,
     Index,
     LiveTracker,
@@ -34,35 +45,42 @@ from .protocols import (
     PersistenceBackend,
     Segmenter,
     Splitter,
-    Teachable,
     Tracker,
+    TrainableMatcher,
     Vectoriser,
 )
 from .recipes.recipe import Recipe
 from .registry.hooks import hookimpl
 from .registry.registry import Registry
 from .results import (
+    Adaptation,
     Candidate,
     Classification,
+    EnrolledWalk,
     Enrolment,
     Exported,
     Failure,
     Identification,
+    Training,
     Verification,
 )
 from .values.barcodes import Barcodes, Bars
 from .values.complexes import Cells, Complex, Sweep, Voxels
 from .values.detections import Detection, Detections
+from .values.fitted import Arrays
 from .values.scenes import Scene, Sighting
-from .values.signatures import Claim, Features, Person, Signature, State
+from .values.signatures import Claim, Features, Person, Probe, Signature, State
 from .values.trials import Record, Trial
 from .values.walks import NOMINAL_RATE_HZ, Frame, Mask, Silhouette, Volume, Walk
 
 __version__: str
 __all__ = [
     "NOMINAL_RATE_HZ",
+    "Adaptation",
     "Aligner",
+    "Arrays",
     "Augmenter",
+    "BackgroundSegmenter",
     "Barcodes",
     "Bars",
     "Candidate",
@@ -78,42 +96,58 @@ __all__ = [
     "Decider",
     "Detection",
     "Detections",
+    "Embedder",
+    "Encoder",
+    "EnrolledWalk",
     "Enrolment",
+    "Event",
     "Exported",
     "Failure",
     "Features",
+    "Figure",
     "Filtration",
+    "FittedDecider",
+    "FittedVectoriser",
     "Frame",
     "Gallery",
     "Grouper",
     "Identification",
     "Index",
     "InputError",
+    "InputOptions",
     "LiveTracker",
     "Mask",
     "Matcher",
+    "Mistake",
     "Model",
     "PersistenceBackend",
     "Person",
     "Pipeline",
     "PluginError",
+    "Probe",
+    "RebuiltError",
     "Recipe",
     "RecipeError",
     "Record",
     "Registry",
+    "Results",
+    "Row",
     "Scene",
+    "Scores",
     "Segmenter",
     "Sighting",
     "Signature",
     "SignatureTransformer",
     "Silhouette",
+    "Skipped",
     "Splitter",
     "State",
     "StoreError",
     "Sweep",
-    "Teachable",
     "TopogaitError",
     "Tracker",
+    "TrainableMatcher",
+    "Training",
     "Trial",
     "UsageError",
     "Vectoriser",
@@ -122,6 +156,7 @@ __all__ = [
     "Voxels",
     "Walk",
     "Workers",
+    "camera_frames",
     "diagrams",
     "hookimpl",
     "inspect_walk",

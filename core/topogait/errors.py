@@ -29,5 +29,9 @@ class StoreError(TopogaitError):
     """A gallery or model file cannot be opened or changed."""
 
 
+class RebuiltError(StoreError):
+    """A gallery or model was given another signature while inputs were being read."""
+
+
 class ClusterError(TopogaitError):
     """A cluster cannot be reached, or cannot do the work."""

@@ -1,11 +1,15 @@
 """The contract of each stage.
 
 A plugin is a frozen attrs class with the method of one of these protocols. Its fields are its
-recipe options. It need not inherit from anything.
+recipe options. It need not inherit from anything. Two kinds of field are special:
+
+- one that is named after a stage, and has its protocol as its type, is given the recipe's plugin;
+- one of type `Arrays` holds what the plugin has fitted, and is None until then.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Protocol, runtime_checkable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 
@@ -14,7 +18,7 @@ from topogait.values.barcodes import Barcodes
 from topogait.values.complexes import Complex, Sweep
 from topogait.values.detections import Detections
 from topogait.values.scenes import Scene
-from topogait.values.signatures import Claim, Person, Signature, State
+from topogait.values.signatures import Claim, Features, Person, Signature, State
 from topogait.values.trials import Record, Trial
 from topogait.values.walks import Frame, Mask, Volume, Walk
 
@@ -33,6 +37,14 @@ class Segmenter(Protocol):
 
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         """Yield who is in each frame, in order, holding only a bounded number of frames."""
+
+
+@runtime_checkable
+class BackgroundSegmenter(Segmenter, Protocol):
+    """A segmenter that can use a picture of the empty scene."""
+
+    def with_background(self, image: Path) -> Segmenter:
+        """Return a segmenter for the scene in that picture or clip."""
 
 
 @runtime_checkable
@@ -65,6 +77,14 @@ class Aligner(Protocol):
 
     def align(self, walk: Walk) -> Volume:
         """Stack the silhouettes, or raise `InputError` if they are too broken."""
+
+
+@runtime_checkable
+class Encoder(Protocol):
+    """Turns a volume into numbers of fixed length."""
+
+    def encode(self, volume: Volume) -> Signature:
+        """Return finite blocks whose names and sizes depend only on the options."""
 
 
 @runtime_checkable
@@ -102,11 +122,30 @@ class Vectoriser(Protocol):
 
 
 @runtime_checkable
+class FittedVectoriser(Vectoriser, Protocol):
+    """A vectoriser that first looks at the barcodes of training or enrolled walks."""
+
+    def fit(self, barcodes: Sequence[Barcodes], seed: int) -> Self:
+        """Return a copy with its `Arrays` set."""
+
+
+@runtime_checkable
 class Augmenter(Protocol):
     """Imagines an enrolled walker in other conditions."""
 
     def augment(self, volume: Volume, random: np.random.Generator) -> Sequence[Volume]:
-        """Return variants with frames of the same size, drawing only on `random` for chance."""
+        """Return volumes with frames of the same size, drawing only on `random` for chance."""
+
+
+@runtime_checkable
+class Embedder(Protocol):
+    """Maps signatures to better ones, for the matcher, the decider and the classifier alike."""
+
+    def fit(self, people: Iterable[Person]) -> Self:
+        """Return a copy with its `Arrays` set. Each walk's `fields` hold its view and condition."""
+
+    def transform(self, walks: Sequence[Features]) -> list[Features]:
+        """Map every row of each walk by itself. The blocks may change."""
 
 
 @runtime_checkable
@@ -122,10 +161,10 @@ class Index(Protocol):
         """The score of a probe that equals a template."""
 
     def template(self, person: Person) -> Array:
-        """Reduce a person to a one-dimensional array, of the same length for everyone."""
+        """Reduce a person to k numbers, or to (looks, k) if they have several looks."""
 
     def score(self, probes: Floats, templates: Array) -> Floats:
-        """Score (n, d) signatures against stacked templates: (n, people), higher is closer."""
+        """Score (n, d) signatures against stacked templates: (n, templates), higher is closer."""
 
 
 @runtime_checkable
@@ -140,22 +179,31 @@ class Matcher(Protocol):
 
 
 @runtime_checkable
-class Teachable(Matcher, Protocol):
-    """A matcher that can also learn beforehand, from people who are not in the gallery."""
+class TrainableMatcher(Matcher, Protocol):
+    """A matcher with an embedder of its own, which takes the place of the recipe's."""
 
-    def learn(self, people: Iterable[Person]) -> State:
-        """Return a metric, as plain arrays."""
-
-    def taught(self, metric: State) -> Matcher:
-        """Return a matcher that uses the metric."""
+    def train(self, people: Iterable[Person]) -> Self:
+        """Return a copy whose `Arrays` are fitted on people who are not in the gallery."""
 
 
 @runtime_checkable
 class Decider(Protocol):
-    """Says whether the evidence is good enough to name someone."""
+    """Weighs the evidence that a probe is its best candidate."""
 
-    def accepts(self, claim: Claim) -> bool:
-        """Whether the probe may be given the person's name."""
+    @property
+    def false_match_rate(self) -> float:
+        """A claim is accepted if its evidence is at most this. Make it an option."""
+
+    def evidence(self, claim: Claim) -> float:
+        """Return the least false-match rate, from 0 to 1, at which the claim is accepted."""
+
+
+@runtime_checkable
+class FittedDecider(Decider, Protocol):
+    """A decider that first measures how the recipe's signatures behave."""
+
+    def fit(self, describe: Callable[[Walk], Features]) -> Self:
+        """Return a copy with its `Arrays` set, from the features of walks of its own choice."""
 
 
 @runtime_checkable
@@ -180,11 +228,13 @@ STAGES: dict[str, type] = {
     "tracker": Tracker,
     "cycle": CycleDetector,
     "aligner": Aligner,
+    "encoder": Encoder,
     "complex": ComplexBuilder,
     "filtration": Filtration,
     "backend": PersistenceBackend,
     "vectoriser": Vectoriser,
     "augmenters": Augmenter,
+    "embedder": Embedder,
     "matcher": Matcher,
     "decider": Decider,
     "classifier": Classifier,

@@ -19,6 +19,9 @@ from topogait_plugins.cycles.strides import OneCycle, WholeCycles
 from topogait_plugins.cycles.whole_sequence import WholeSequence
 from topogait_plugins.deciders.calibrated import Calibrated
 from topogait_plugins.deciders.threshold import Threshold
+from topogait_plugins.embedders.kernel_metric import KernelEmbedder
+from topogait_plugins.encoders.energy_image import EnergyImage
+from topogait_plugins.encoders.topological import Topological
 from topogait_plugins.filtrations.planes import Planes
 from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
 from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
@@ -34,6 +37,7 @@ from topogait_plugins.segmenters.median_background import MedianBackground
 from topogait_plugins.segmenters.mog2 import Mog2
 from topogait_plugins.trackers.one_walker import OneWalker
 from topogait_plugins.trackers.several_walkers import SeveralWalkers
+from topogait_plugins.vectorisers.atol import Atol
 from topogait_plugins.vectorisers.betti_cuts import BettiCuts
 from topogait_plugins.vectorisers.cut_counts import CutCounts
 from topogait_plugins.vectorisers.located import Located
@@ -57,6 +61,7 @@ def topogait_stages() -> dict[str, dict[str, type]]:
             "whole-cycles": WholeCycles,
         },
         "aligner": {"normalised-height": NormalisedHeight, "gravity-centre": GravityCentre},
+        "encoder": {"topological": Topological, "energy-image": EnergyImage},
         "complex": {"simplicial-border": SimplicialBorder, "cubical-border": CubicalBorder},
         "filtration": {"planes": Planes},
         "backend": {"incremental": Incremental, "gudhi": Gudhi, "ripser": Ripser},
@@ -66,8 +71,10 @@ def topogait_stages() -> dict[str, dict[str, type]]:
             "cut-counts": CutCounts,
             "persistence-image": PersistenceImage,
             "landscape": Landscape,
+            "atol": Atol,
         },
         "augmenters": {"coat": Coat, "bag": Bag, "pace": Pace, "slow-camera": SlowCamera},
+        "embedder": {"kernel-metric": KernelEmbedder},
         "matcher": {
             "whitened": Whitened,
             "learned": Learned,
@@ -90,3 +97,15 @@ def topogait_stages() -> dict[str, dict[str, type]]:
 def topogait_recipes() -> list[Path]:
     """The bundled recipes."""
     return sorted(Path(__file__).with_name("recipes").glob("*.yaml"))
+
+
+@hookimpl
+def topogait_layouts() -> list[Path]:
+    """The bundled data layouts."""
+    return [Path(__file__).with_name("layouts.yaml")]
+
+
+@hookimpl
+def topogait_labels() -> dict[str, str]:
+    """CASIA-B's and CASIA-C's labels for a bag."""
+    return {"bg": "bag", "fb": "bag"}

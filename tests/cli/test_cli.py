@@ -23,7 +23,14 @@ def test_enrol_identify_verify_and_manage(tmp_path):
     done = here("identify", "g.db", "./member.npz", "stranger.npz", "--json", "--top", 2)
     member, stranger = json_lines(done)
     assert done.returncode == 0
-    assert list(member) == ["source", "frames", "identity", "candidates"]
+    assert list(member) == [
+        "source",
+        "frames",
+        "identity",
+        "candidates",
+        "false_match_rate",
+        "advice",
+    ]
     assert (member["source"], member["frames"], member["identity"]) == (
         "./member.npz",
         [0, 60],
@@ -36,7 +43,7 @@ def test_enrol_identify_verify_and_manage(tmp_path):
     accepted = here("verify", "g.db", "p1", "member.npz", "--json")
     assert (accepted.returncode, list(json_lines(accepted)[0])) == (
         0,
-        ["source", "frames", "name", "accepted", "score"],
+        ["source", "frames", "name", "accepted", "score", "false_match_rate"],
     )
     assert here("verify", "g.db", "p0", "member.npz").returncode == 3
     assert here("gallery", "remove", "g.db", "p1").returncode == 0
@@ -147,3 +154,16 @@ def test_heavy_libraries_load_only_when_they_are_used(enrolled, clip):
 
 def test_every_public_name_loads():
     assert all(getattr(topogait, name) is not None for name in topogait.__all__)
+
+
+def test_a_rate_never_replaces_the_decider(enrolled, tmp_path):
+    call = ["identify", enrolled.path, save_walk(tmp_path / "a.npz", 0, 2)]
+    done = run(*call, "--set", "decider=threshold", "--false-match-rate", 0.1)
+    assert (done.returncode, "no option 'false_match_rate'" in done.stderr) == (2, True)
+
+
+def test_a_person_named_unknown_does_not_read_as_a_stranger(gallery, tmp_path):
+    gallery.enroll("Unknown", *(save_walk(tmp_path / f"{k}.npz", 5, k) for k in (0, 1)))
+    done = run("identify", gallery.path, tmp_path / "0.npz", save_walk(tmp_path / "s.npz", 6))
+    member, stranger = (line.split("  ")[1] for line in done.stdout.splitlines())
+    assert (member, stranger) == ('the person named "Unknown"', "unknown")

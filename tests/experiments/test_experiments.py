@@ -15,6 +15,7 @@ from topogait.experiments.evaluation import Outcome
 from topogait.experiments.metrics import classification_scores, identification_scores
 from topogait.recipes.data import DataSection
 from topogait_plugins.protocols.paired import Paired
+from topogait_plugins.vectorisers.atol import Atol
 
 SPLITS = {"data": "people", "protocol": {"use": "all-splits", "enrolled": 2}}
 
@@ -142,7 +143,7 @@ def test_layouts(layout, path, fields, tmp_path):
     (tmp_path / path).parent.mkdir(parents=True)
     (tmp_path / path).touch()
     (tmp_path / "00sequences.txt").write_text("person01_walking_d1\t\tframes\t1-75, 152-225\n")
-    records = load_dataset(DataSection(layout), tmp_path).records
+    records = load_dataset(DataSection(layout).laid_out(Registry.installed()), tmp_path).records
     assert records[0].fields.items() >= fields.items()
     assert [record.frames for record in records] == (
         [(0, 75), (151, 225)] if layout == "kth" else [None]
@@ -286,7 +287,9 @@ def test_the_pickles_in_a_folder_are_one_sequence(ratios, colours, masks, tmp_pa
     for name, array in {ratios: np.ones(60), colours: noise, masks: walk_array(0)}.items():
         (folder / f"{name}.pkl").write_bytes(pickle.dumps(array))
     for layout in ("opengait", "casia-b"):
-        (record,) = load_dataset(DataSection(layout), tmp_path).records
+        (record,) = load_dataset(
+            DataSection(layout).laid_out(Registry.installed()), tmp_path
+        ).records
         assert record.path == str(folder / f"{masks}.pkl")
 
 
@@ -294,7 +297,7 @@ def test_the_pickles_in_a_persons_folder_are_walks(tmp_path):
     (tmp_path / "ada").mkdir()
     for name in ("w1-sils.pkl", "w2-sils.pkl"):
         (tmp_path / "ada" / name).write_bytes(pickle.dumps(walk_array(0)))
-    assert len(load_dataset(DataSection("people"), tmp_path).records) == 2
+    assert len(load_dataset(DataSection(pattern="{subject}/**"), tmp_path).records) == 2
 
 
 @pytest.mark.parametrize("name", ["results.csv", "results.json", "report.html", "resolved.yaml"])
@@ -331,5 +334,20 @@ def test_a_value_that_nearly_matches_is_an_error(change, tmp_path):
 
 def test_a_walk_that_is_not_selected_may_lack_a_field(tmp_path):
     (tmp_path / "manifest.csv").write_text("path,kind,view\na.npz,walk,090\nb.npz,empty,\n")
-    section = DataSection("manifest", only={"kind": ("walk",), "view": ("090",)})
+    section = DataSection(manifest="manifest.csv", only={"kind": ("walk",), "view": ("090",)})
     assert [r.path for r in load_dataset(section, tmp_path).records] == [str(tmp_path / "a.npz")]
+
+
+def test_a_fitted_vectoriser_never_sees_a_probe(tmp_path):
+    seen = []
+
+    @attrs.frozen
+    class Noting(Atol):
+        def fit(self, barcodes, seed):
+            seen.append(len(barcodes))
+            return Atol.fit(self, barcodes, seed)
+
+    registry = Registry.installed().with_stage("vectoriser", "noting", Noting)
+    recipe = Recipe.load({**SPLITS, "vectoriser": "noting", "augmenters": []}, registry=registry)
+    (row,) = run_experiment(recipe, save_people(tmp_path / "people", 2), tmp_path / "out").rows
+    assert (seen, row.scores.probes) == ([4, 4, 4], 6)

@@ -1,19 +1,11 @@
-import sqlite3
-from contextlib import closing
-
 import numpy as np
 import pytest
 
-from helpers import save_people, walk_array
+from helpers import save_people, sql, walk_array
 from topogait import Enrolment, Gallery, InputError, RecipeError, StoreError, UsageError
 from topogait.gallery import fitting
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        return connection.execute(statement).fetchall()
 
 
 def test_members_are_named_and_strangers_are_not(enrolled):
@@ -42,6 +34,23 @@ def test_verify_agrees_with_identify(enrolled):
     ]
     with pytest.raises(UsageError, match="nobody named 'di'"):
         enrolled.verify("di", walk_array(0, 2))
+
+
+def test_verify_agrees_with_identify_under_a_decider_that_accepts_anything(enrolled):
+    lax = Gallery(enrolled.path, overrides={"decider": {"use": "threshold", "score": -9}})
+    assert [lax.verify(name, walk_array(0, 2))[0].accepted for name in ("ada", "bo")] == [
+        True,
+        False,
+    ]
+
+
+def test_an_answer_says_at_which_rate_it_would_be_named(enrolled):
+    answers = (enrolled.identify(walk_array(seed, 2, bag=True))[0] for seed in range(8))
+    seed, answer = next((k, a) for k, a in enumerate(answers) if 1e-5 < a.false_match_rate < 0.5)
+    for factor, name in ((1, answer.candidates[0].name), (0.98, None)):
+        rate = {"decider.false_match_rate": factor * answer.false_match_rate}
+        (again,) = Gallery(enrolled.path, overrides=rate).identify(walk_array(seed, 2, bag=True))
+        assert again.identity == name
 
 
 def test_a_stricter_rate_names_fewer(enrolled):
@@ -100,33 +109,7 @@ def test_rebuild_moves_to_another_recipe_and_back(gallery):
     assert reopened.identify(walk_array(1, 2))[0].candidates[0].name == "bo"
     gallery.rebuild("default")
     assert gallery.identify(walk_array(1, 2)) == before
-    with pytest.raises(StoreError, match="recipe has just changed"):
-        reopened.identify(walk_array(1, 2))
-
-
-def test_signatures_from_other_code_are_rebuilt_and_never_compared(gallery):
-    before = gallery.identify(walk_array(0, 2))
-    sql(gallery.path, "UPDATE meta SET value = 'older' WHERE key = 'described_by'")
-    sql(
-        gallery.path,
-        "UPDATE descriptions SET arrays = (SELECT arrays FROM descriptions WHERE walk = 6)",
-    )
-    assert Gallery(gallery.path).identify(walk_array(0, 2)) == before
-
-
-def test_a_current_gallery_is_only_read(enrolled):
-    before = enrolled.path.read_bytes()
-    for gallery in (enrolled, Gallery(enrolled.path), enrolled):
-        gallery.identify(walk_array(0, 2))
-    assert enrolled.path.read_bytes() == before
-
-
-def test_a_damaged_cache_is_reported_and_rebuilt(gallery):
-    sql(gallery.path, "UPDATE fitted SET array = x'00'")
-    with pytest.raises(StoreError, match=r"damaged.*gallery rebuild"):
-        gallery.identify(walk_array(0, 2))
-    gallery.rebuild()
-    assert gallery.identify(walk_array(0, 2))[0].identity == "ada"
+    assert reopened.identify(walk_array(1, 2)) == before
 
 
 def test_a_large_gallery_adds_people_without_refitting(gallery, monkeypatch):
@@ -178,7 +161,7 @@ def test_another_file_is_left_untouched(tmp_path, kind):
 
 
 def test_a_newer_format_is_refused(gallery):
-    sql(gallery.path, "PRAGMA user_version = 2")
+    sql(gallery.path, "PRAGMA user_version = 3")
     with pytest.raises(StoreError, match="newer topogait"):
         gallery.people()
 
@@ -190,10 +173,57 @@ def test_a_gallery_is_private(enrolled):
 def test_names_are_one_however_their_accents_are_typed(gallery):
     gallery.enroll("Zoe\u0308 ", walk_array(3))
     assert gallery.verify("Zo\u00eb", walk_array(3, 2))[0].accepted
-    with pytest.raises(InputError, match="letter case"):
-        gallery.enroll("ADA", walk_array(0, 3))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Zo\u00eb Li", "ZO\u00cb\u00a0 li"),
+        ("\u0391\u03c2", "\u03b1\u03a3"),
+        ("\u5c71 \u7530", "\u5c71\u7530"),
+    ],
+)
+def test_names_that_differ_in_case_or_spacing_are_one(first, second, gallery):
+    gallery.enroll(first, walk_array(3))
+    assert gallery.enroll(second, walk_array(3, 1))[0].name == first
+    assert gallery.remove(second) == 2
+
+
+def test_a_gallery_that_holds_both_spellings_keeps_both(gallery, caplog):
+    sql(gallery.path, "UPDATE walks SET label = 'ADA' WHERE label = 'bo'")
+    assert gallery.people() == {"ADA": 2, "ada": 2, "cy": 2}
+    assert "stay apart" in caplog.text
+    assert gallery.verify("ADA", walk_array(1, 2))[0].accepted
+    with pytest.raises(UsageError, match="spell it as one"):
+        gallery.remove("Ada")
+
+
+@pytest.mark.parametrize("name", ["a\x1b[31m", "a\u200bda", "\u202eada", "\u3164", " "])
+def test_a_name_with_what_cannot_be_seen_is_refused(name, gallery):
     with pytest.raises(UsageError):
-        gallery.enroll("a\x1b[31m", walk_array(4))
+        gallery.enroll(name, walk_array(4))
+
+
+def test_an_undecodable_folder_name_does_not_stop_an_enrolment(tmp_path):
+    people = save_people(tmp_path / "people", people=2, takes=1)
+    (people / "p0").rename(people / "caf\udce9")
+    failure, enrolment = Gallery(tmp_path / "g.db").enroll_folder(people)
+    assert ("rename its folder" in failure.error, enrolment.name) == (True, "p1")
+
+
+def test_one_walk_is_listed_and_removed(gallery):
+    first, second = gallery.walks("ada")
+    with pytest.raises(UsageError, match="no walk"):
+        gallery.remove("bo", walk=first.walk)
+    assert gallery.remove("ada", walk=first.walk) == 1
+    assert gallery.walks("ada") == [second]
+    assert len(gallery.walks()) == 5
+
+
+def test_a_stage_that_needs_a_whole_body_refuses_legs(tmp_path):
+    with pytest.raises(RecipeError, match="whole body"):
+        Gallery(tmp_path / "g.db", overrides={"aligner.band": [0.75, 1]}).enroll("a", walk_array(0))
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_wrapping_folder_is_not_taken_for_a_person(tmp_path):

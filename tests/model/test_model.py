@@ -4,11 +4,12 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 
-from helpers import bag_examples, json_lines, run, save_people, save_walk, walk_array
-from topogait import Gallery, InputError, Model, Pipeline, RecipeError, StoreError, learn_metric
-from topogait.recognition.classifying import fit_sharpness, softmax
-from topogait.storage.packing import pack
+from helpers import bag_examples, json_lines, run, save_walk, walk_array
+from topogait import InputError, Model, StoreError
+from topogait.recognition.classifying import fit_sharpness
+from topogait.storage.packing import pack, unpack
 
 
 def test_train_and_classify_from_a_spreadsheet(tmp_path):
@@ -25,7 +26,7 @@ def test_train_and_classify_from_a_spreadsheet(tmp_path):
     (answer,) = json_lines(
         run("classify", tmp_path / "m.db", save_walk(tmp_path / "new.npz", 0, bag=True), "--json")
     )
-    assert list(answer) == ["source", "frames", "label", "probability"]
+    assert list(answer) == ["source", "frames", "label", "probability", "probabilities", "reason"]
     assert answer["label"] == "=bag"
     assert 0.5 < answer["probability"] < 1
     assert (tmp_path / "m.db").stat().st_mode & 0o777 == 0o600
@@ -67,7 +68,7 @@ def test_probabilities_match_how_often_they_are_right():
     random = np.random.default_rng(0)
     classes = random.integers(0, 3, 6000)
     scores = 7 * (np.eye(3)[classes] + random.normal(size=(6000, 3)))
-    chances = softmax(scores * fit_sharpness(scores, classes))
+    chances = softmax(scores * fit_sharpness(scores, classes), axis=1)
     assert chances.max(axis=1).mean() == pytest.approx(
         (chances.argmax(axis=1) == classes).mean(), abs=0.02
     )
@@ -75,7 +76,11 @@ def test_probabilities_match_how_often_they_are_right():
 
 @pytest.mark.parametrize(
     ("labels", "cause"),
-    [("aaaa", "two labels"), ("aaab", "at least two people"), ("aAbb", "letter case")],
+    [
+        ("aaaa", "two labels"),
+        ("aaab", "at least two people"),
+        (["1", "01", "b", "b"], "leading zeros"),
+    ],
 )
 def test_failed_training_keeps_the_old_model(labels, cause, bag_model):
     before = bag_model.path.read_bytes()
@@ -92,34 +97,24 @@ def test_a_gallery_is_not_overwritten_by_a_model(gallery):
         Model(gallery.path).train(bag_examples())
 
 
-def test_a_planted_object_is_not_loaded(tmp_path):
+def test_a_planted_object_is_not_loaded(tmp_path, caplog):
     import skops.io
     from sklearn.preprocessing import FunctionTransformer
 
     Model(tmp_path / "m.db", overrides={"classifier": "SVC"}).train(bag_examples(range(10, 13)))
-    planted = pack([np.frombuffer(skops.io.dumps(FunctionTransformer(os.getpid)), np.uint8)])
     with closing(sqlite3.connect(tmp_path / "m.db")) as connection, connection:
-        assert connection.execute(
-            "UPDATE fitted SET array = ? WHERE name = 'skops'", (planted,)
-        ).rowcount
-    with pytest.raises(StoreError, match="damaged"):
-        Model(tmp_path / "m.db").classify(walk_array(0))
+        (stored,) = connection.execute("SELECT array FROM fitted").fetchone()
+        names, *arrays = unpack(stored, "classifier")
+        trap = skops.io.dumps(FunctionTransformer(os.getpid))
+        arrays[names.tolist().index("skops")] = np.frombuffer(trap, np.uint8)
+        connection.execute("UPDATE fitted SET array = ?", (pack([names, *arrays], "classifier"),))
+    assert Model(tmp_path / "m.db").classify(walk_array(10, 1, bag=True))[0].label == "bag"
+    assert "damaged" in caplog.text
 
 
-def test_a_learned_metric_serves_any_gallery(gallery, tmp_path):
-    for seed in range(10, 22):
-        for take in range(3):
-            save_walk(tmp_path / f"others/{seed}/{take}.npz", seed, take, bag=take == 2)
-    assert run("learn", tmp_path / "others", "--out", tmp_path / "metric.npz").returncode == 0
-    gallery.rebuild("trained", {"matcher.metric": tmp_path / "metric.npz"})
-    assert [
-        Gallery(gallery.path).identify(walk_array(seed, 2, bag=True))[0].candidates[0].name
-        for seed in range(3)
-    ] == ["ada", "bo", "cy"]
-    with pytest.raises(RecipeError, match="learned with another vectoriser"):
-        Pipeline("trained", {"matcher.metric": tmp_path / "metric.npz", "vectoriser.power": 1})
-
-
-def test_a_metric_needs_a_matcher_that_learns(tmp_path):
-    with pytest.raises(RecipeError, match="matcher: learned"):
-        learn_metric(save_people(tmp_path, 2, 2), tmp_path / "metric.npz", Pipeline())
+def test_labels_that_differ_in_case_are_one(tmp_path):
+    examples = [
+        (w, label.upper() if k > 3 else label, who)
+        for k, (w, label, who) in enumerate(bag_examples())
+    ]
+    assert Model(tmp_path / "m.db").train(examples).walks == {"bag": 6, "none": 6}

@@ -49,7 +49,15 @@ def test_a_crossing_and_a_left_bag_from_end_to_end(story, filmed, bag_model, tmp
     ]
     assert [event["time_s"] for event in events] == sorted(event["time_s"] for event in events)
     named = next(event for event in events if event["event"] == "identified")
-    assert list(named) == ["event", "track", "time_s", "box", "identity", "score"]
+    assert list(named) == [
+        "event",
+        "track",
+        "time_s",
+        "box",
+        "identity",
+        "score",
+        "false_match_rate",
+    ]
     assert 120 < named["box"][3] < 140
 
     with av.open(tmp_path / "out.mp4") as video:

@@ -40,4 +40,18 @@ def test_barcodes_go_straight_into_gudhi_and_persim():
         topogait.diagrams(walk_array(0, take)[:20], [(0, 1, 0)])[0][0] for take in (0, 1)
     )
     assert gudhi.bottleneck_distance(ours, ours, 0) == persim.bottleneck(ours, ours) == 0
-    assert 0 < gudhi.bottleneck_distance(ours, theirs) <= np.inf
+    # GUDHI gives infinity unless the endless bars are equally many, and persim leaves them out.
+    ours, theirs = (bars[np.isfinite(bars[:, 1])] for bars in (ours, theirs))
+    distance = gudhi.bottleneck_distance(ours, theirs, 0)
+    assert distance == pytest.approx(persim.bottleneck(ours, theirs))
+    assert 0 < distance < walk_array(0).shape[1]
+
+
+def test_the_transformer_fits_a_vectoriser_on_the_training_walks_alone():
+    walks = [walk_array(seed, frames=20) for seed in range(3)]
+    transformer = topogait.SignatureTransformer(overrides={"vectoriser": "atol"})
+    with pytest.raises(topogait.UsageError, match="fitted first"):
+        transformer.transform(walks)
+    rows = transformer.fit_transform(walks[:2])
+    np.testing.assert_array_equal(transformer.transform(walks[::-1])[2], rows[0])
+    assert not np.allclose(transformer.fit_transform(walks[::2])[0], rows[0])

@@ -5,7 +5,7 @@ import pytest
 
 from helpers import walk_array
 from topogait import Complex, Features, InputError, Person, Pipeline, Sweep, Volume
-from topogait.recognition.matching import Lineup
+from topogait.recognition.matching import Templates
 from topogait.synthetic.walker import Walker
 from topogait_plugins.backends.incremental.backend import Incremental
 from topogait_plugins.complexes.border import SimplicialBorder
@@ -53,7 +53,7 @@ def test_block_sums_against_mean_templates():
 
     person = Person("a", [walk(2, 0, 1, 0), walk(0, 2, 1, 0)])
     scores = [
-        Lineup.fit(m, ["a"], lambda _: person).scores([walk(1, 0, 0, 5)]).item()
+        Templates.fit(m, ["a"], lambda _: person).scores([walk(1, 0, 0, 5)]).item()
         for m in (CosineSum(), AngleSum((2, 1)))
     ]
     assert scores == pytest.approx([np.sqrt(0.5), -np.pi])

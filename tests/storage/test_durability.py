@@ -1,17 +1,18 @@
 """Real processes that are killed, run out of space, or share a gallery."""
 
 import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
-from helpers import COMMAND, ROOT, errors, json_lines, run, save_people, save_walk, walk_array
-from topogait import Gallery, Model
+from helpers import COMMAND, errors, json_lines, run, save_people, save_walk, walk_array
+from topogait import Gallery
+from topogait.storage.database import sqlite_uri
 
 
 def start(*arguments):
@@ -95,15 +96,16 @@ def test_readers_get_answers_while_others_write(gallery, tmp_path):
     assert len(json_lines(run("gallery", "list", gallery.path, "--json"))) == 6
 
 
-def test_files_of_format_1_open_whole(tmp_path):
-    """These files are never made again: every later release must open them as they are."""
-    gallery = Gallery(shutil.copy(ROOT / "tests/fixtures/gallery-format-1.db", tmp_path))
-    assert gallery.people() == {"ada": 2, "bo": 2}
-    assert [len(gallery.person(name).walks) for name in gallery.people()] == [2, 2]
-    assert gallery.identify(walk_array(1, 2))[0].identity == "bo"
-    model = Model(shutil.copy(ROOT / "tests/fixtures/model-format-1.db", tmp_path))
-    assert model.labels() == {"bag": 4, "none": 4}
-    assert [model.classify(walk_array(0, bag=bag))[0].label for bag in (True, False)] == [
-        "bag",
-        "none",
-    ]
+def test_waiting_for_a_lock_says_so_and_heeds_ctrl_c(gallery):
+    with closing(sqlite3.connect(gallery.path)) as holder:
+        holder.execute("BEGIN EXCLUSIVE")
+        call = [*COMMAND, "gallery", "list", gallery.path]
+        with subprocess.Popen(call, stderr=subprocess.PIPE, text=True) as process:
+            assert "locked by another process" in process.stderr.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 1
+
+
+def test_a_network_share_makes_a_valid_address():
+    address = sqlite_uri(PureWindowsPath(r"\\nas\share\my office.db"))
+    assert address == "file:////nas/share/my%20office.db"

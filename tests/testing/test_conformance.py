@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from topogait import Barcodes, Detections, Registry, Signature, Sweep, Trial, Volume
+from topogait.registry.implementations import parts_of
 from topogait.synthetic.filming import scene_frames
 from topogait.testing import ConformanceError, check_plugin
 from topogait.testing.footage import SCENE_SHAPE
+from topogait.values.signatures import map_rows
 from topogait_plugins.backends.incremental.backend import Incremental
 from topogait_plugins.complexes.border import CubicalBorder
 from topogait_plugins.matchers.cosine import Cosine
@@ -27,8 +29,8 @@ def test_every_built_in_conforms(offer, tmp_path):
         )
         options = {"image": tmp_path / "empty.png"}
     if offer.name == "learned":
-        np.savez(tmp_path / "metric.npz", **offer.cls().learn(samples.people(10)[3:]))
-        options = {"metric": tmp_path / "metric.npz"}
+        options = {"metric": offer.cls().train(samples.people(10)[3:]).metric}
+    options |= {key: getattr(samples.pipeline().recipe, key) for key in parts_of(offer.cls)}
     check_plugin(offer.stage, offer.cls(**options))
 
 
@@ -110,7 +112,25 @@ FAULTS = [
         },
         "check_state_restores",
     ),
-    ("decider", {"accepts": lambda self, claim: True}, "check_accepts_only_the_leader"),
+    (
+        "decider",
+        {"evidence": lambda self, claim: claim.score, "false_match_rate": 1},
+        "check_evidence_is_a_rate",
+    ),
+    (
+        "encoder",
+        {"encode": lambda self, v: Signature({"a": v.voxels.mean(axis=(1, 2))})},
+        "check_blocks_have_fixed_sizes",
+    ),
+    (
+        "embedder",
+        {
+            "fit": lambda self, people: self,
+            "transform": lambda self, walks: map_rows(walks, lambda r: r - r.mean(axis=0)),
+        },
+        "check_embeds_each_row_by_itself",
+    ),
+    ("cycle", {"__reduce__": lambda self: (int, ("no number",))}, "check_travels_to_workers"),
     (
         "protocol",
         {"split": lambda self, records, seed: [Trial(records[::2], {"p": records[1::2]}, "label")]},
@@ -134,3 +154,20 @@ def test_the_kit_catches_a_plugin_with_state():
 
     with pytest.raises(ConformanceError, match="check_is_frozen"):
         check_plugin("decider", Counting())
+
+
+def test_the_kit_catches_a_fit_that_a_gallery_would_lose():
+    @attrs.frozen
+    class Centring:
+        """Keeps its mean in an ordinary option."""
+
+        mean: float = 0.0
+
+        def fit(self, people):
+            return Centring(float(people[0].vectors.mean()))
+
+        def transform(self, walks):
+            return map_rows(walks, lambda rows: rows - self.mean)
+
+    with pytest.raises(ConformanceError, match="check_embedder_keeps_its_fit"):
+        check_plugin("embedder", Centring())

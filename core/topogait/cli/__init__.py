@@ -6,11 +6,12 @@ Commands import what they need when they run, so that ``--help`` stays quick.
 import gc
 import logging
 import os
+import signal
 import sys
 
 import click
 
-from topogait.cli import catalogue, demo, labels, people, research, watching
+from topogait.cli import catalogue, demo, gallery, labels, people, research, watching
 from topogait.cli.output import NoticeHandler, complain
 from topogait.errors import TopogaitError, UsageError
 
@@ -21,7 +22,8 @@ from topogait.errors import TopogaitError, UsageError
         people.enroll,
         people.identify,
         people.verify,
-        people.gallery,
+        gallery.adapt,
+        gallery.gallery,
         labels.train,
         labels.classify,
         watching.monitor,
@@ -47,6 +49,8 @@ def main() -> None:
     """Run the command in ``sys.argv``."""
     # Importing numba makes many objects and no garbage, and collecting would take a tenth longer.
     gc.set_threshold(200_000)
+    # As an exception, so that drafts are cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for package in ("topogait", "topogait_plugins"):

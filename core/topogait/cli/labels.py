@@ -14,6 +14,7 @@ from topogait.cli.output import exit_if_any_failed, report, say, say_json
 @click.argument("labels", type=options.PATH, metavar="LABELS.csv")
 @options.recipe
 @options.settings
+@options.reading
 @options.jobs
 @options.as_json
 def train(
@@ -21,6 +22,7 @@ def train(
     labels: str,
     recipe: str | None,
     settings: Sequence[str],
+    reading: options.Reading,
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -28,7 +30,9 @@ def train(
 
     The table's columns are path, label and, if known, subject. Prints a cross-validated score.
     """
-    training = topogait.Model(path, recipe, settings).train(labels, topogait.Workers(jobs))
+    training = topogait.Model(path, recipe, settings, **reading).train(
+        labels, topogait.Workers(jobs)
+    )
     report(training.failures, None, as_json)
     if as_json:
         say_json(training)
@@ -49,7 +53,7 @@ def train(
 @options.inputs
 @options.recipe
 @options.settings
-@options.background
+@options.reading
 @options.jobs
 @options.as_json
 def classify(
@@ -57,11 +61,17 @@ def classify(
     inputs: Sequence[str],
     recipe: str | None,
     settings: Sequence[str],
-    background: str | None,
+    reading: options.Reading,
     jobs: int | None,
     as_json: bool,
 ) -> None:
     """Give each walk its likeliest label."""
-    model = topogait.Model(path, recipe, settings, background=background)
+    model = topogait.Model(path, recipe, settings, **reading)
     answers = model.classify_all(inputs, topogait.Workers(jobs))
-    exit_if_any_failed(report(answers, lambda a: f"{a.label}  ({a.probability:.0%})", as_json))
+    exit_if_any_failed(report(answers, _label_in_words, as_json))
+
+
+def _label_in_words(answer: "topogait.Classification") -> str:
+    if answer.label is None:
+        return f"no label: {answer.reason}"
+    return f"{answer.label}  ({answer.probability:.0%})"

@@ -1,11 +1,17 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Sequence
+import pathlib
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
 
-from click import Context, Parameter, Path, argument, option
+from click import Choice, Context, Parameter, Path, argument, option
 from click.shell_completion import CompletionItem
 
 import topogait
+
+Reading = dict[str, Any]
+"""The arguments ``background`` and ``inputs`` of a pipeline, gallery or model."""
 
 
 def complete_recipe(context: Context, parameter: Parameter, typed: str) -> list[CompletionItem]:
@@ -47,21 +53,42 @@ false_match_rate = option(
 render = option(
     "--render", type=PATH, metavar="OUT.mp4", help="Write labelled silhouettes as a video."
 )
-background = option(
-    "--background", type=PATH, metavar="IMAGE", help="A picture or clip of the empty scene."
+camera = option(
+    "--camera", metavar="NAME", help="The camera that filmed it, as 'adapt' learned it."
+)
+_kind = option(
+    "--input", "kind", type=Choice(["camera", "masks"]), help="What the frames show, if unclear."
+)
+_fps = option(
+    "--fps", type=float, metavar="RATE", help="Frames a second, for inputs that hold no times."
 )
 
 
-def overrides(
-    settings: Sequence[str], false_match_rate: float | None = None, background: str | None = None
-) -> list[str]:
-    """`settings`, followed by the options that are short for one."""
-    import json
+def input_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that say how to read inputs, and pass them on as ``reading``."""
 
-    lines = list(settings)
-    if false_match_rate is not None:
-        lines += ["decider=calibrated", f"decider.false_match_rate={false_match_rate}"]
-    if background is not None:
-        quoted = json.dumps(background, ensure_ascii=False)
-        lines += ["segmenter=given-background", f"segmenter.image={quoted}"]
-    return lines
+    @wraps(command)
+    def gathered(
+        kind: Any, fps: float | None, certificate: str | None = None, **others: Any
+    ) -> None:
+        trusted = pathlib.Path(certificate) if certificate else None
+        reading = {"inputs": topogait.InputOptions(kind, fps, trusted)}
+        if "background" in others:
+            reading["background"] = others.pop("background")
+        command(reading=reading, **others)
+
+    return _kind(_fps(gathered))
+
+
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    """`input_options`, and ``--background``."""
+    help_text = "A picture or clip of the empty scene."
+    return option("--background", type=PATH, metavar="IMAGE", help=help_text)(
+        input_options(command)
+    )
+
+
+def overrides(settings: Sequence[str], false_match_rate: float | None) -> list[str]:
+    """`settings`, followed by the option that is short for one."""
+    rate = [] if false_match_rate is None else [f"decider.false_match_rate={false_match_rate}"]
+    return [*settings, *rate]

@@ -1,16 +1,13 @@
-"""The commands that use a gallery."""
+"""The commands that enrol people and name them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
 import topogait
 from topogait.cli import options
-from topogait.cli.output import counted, exit_if_any_failed, report, say, say_json, show_table
+from topogait.cli.output import counted, exit_if_any_failed, report, say
 from topogait.errors import UsageError
-
-gallery = click.Group("gallery", help="List, prune or rebuild a gallery.")
 
 
 @click.command
@@ -20,7 +17,7 @@ gallery = click.Group("gallery", help="List, prune or rebuild a gallery.")
 @click.option("--walk", type=int, metavar="N", help="Enrol only this walk of a clip.")
 @options.recipe
 @options.settings
-@options.background
+@options.reading
 @options.jobs
 @options.scheduler
 @options.as_json
@@ -31,7 +28,7 @@ def enroll(
     walk: int | None,
     recipe: str | None,
     settings: Sequence[str],
-    background: str | None,
+    reading: options.Reading,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -40,7 +37,7 @@ def enroll(
 
     Give inputs and --name, or one folder with a sub-folder for each person.
     """
-    people = topogait.Gallery(path, recipe, settings, background=background)
+    people = topogait.Gallery(path, recipe, settings, **reading)
     workers = topogait.Workers(jobs, scheduler)
     if name is not None:
         outcomes = people.enroll_all([(name, source) for source in inputs], workers, walk)
@@ -63,22 +60,26 @@ def enroll(
 @click.option(
     "--top", default=5, show_default=True, metavar="K", help="How many candidates to list."
 )
+@click.option("--pool", is_flag=True, help="Take all of an input's walks as one person's.")
 @options.render
+@options.camera
 @options.false_match_rate
 @options.recipe
 @options.settings
-@options.background
+@options.reading
 @options.jobs
 @options.as_json
 def identify(
     path: str,
     inputs: Sequence[str],
     top: int,
+    pool: bool,
     render: str | None,
+    camera: str | None,
     false_match_rate: float | None,
     recipe: str | None,
     settings: Sequence[str],
-    background: str | None,
+    reading: options.Reading,
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -87,7 +88,7 @@ def identify(
     An INPUT is a video, a folder of frames or an array file.
     """
     people = topogait.Gallery(
-        path, recipe, options.overrides(settings, false_match_rate, background)
+        path, recipe, options.overrides(settings, false_match_rate), **reading
     )
     if render:
         from topogait.io.discovery import expand
@@ -96,40 +97,42 @@ def identify(
         check_render_output(render)
         if len(expand(inputs)) > 1:
             raise UsageError("--render draws one input at a time")
-    answers = people.identify_all(inputs, top, topogait.Workers(jobs))
+    answers = people.identify_all(inputs, top, topogait.Workers(jobs), pool=pool, camera=camera)
     exit_if_any_failed(report(answers, _identity_in_words, as_json))
     if render:
-        list(topogait.monitor(inputs[0], people, render=render))
+        list(topogait.monitor(inputs[0], people, camera=camera, render=render))
 
 
 @click.command
 @options.gallery_path
 @click.argument("name")
 @options.inputs
+@options.camera
 @options.false_match_rate
 @options.recipe
 @options.settings
-@options.background
+@options.reading
 @options.jobs
 @options.as_json
 def verify(
     path: str,
     name: str,
     inputs: Sequence[str],
+    camera: str | None,
     false_match_rate: float | None,
     recipe: str | None,
     settings: Sequence[str],
-    background: str | None,
+    reading: options.Reading,
     jobs: int | None,
     as_json: bool,
 ) -> None:
     """Say whether each walker is the named person. The exit status is 3 if one is not."""
     people = topogait.Gallery(
-        path, recipe, options.overrides(settings, false_match_rate, background)
+        path, recipe, options.overrides(settings, false_match_rate), **reading
     )
     verdicts = report(
-        people.verify_all(name, inputs, topogait.Workers(jobs)),
-        lambda v: f"{'accepted' if v.accepted else 'rejected'} as {v.name}  (score {v.score:.2f})",
+        people.verify_all(name, inputs, topogait.Workers(jobs), camera=camera),
+        _verdict_in_words,
         as_json,
     )
     exit_if_any_failed(verdicts)
@@ -137,39 +140,19 @@ def verify(
         raise SystemExit(3)
 
 
-@gallery.command("list")
-@options.gallery_path
-@options.as_json
-def list_people(path: str, as_json: bool) -> None:
-    """List the people in a gallery."""
-    people = topogait.Gallery(path).people()
-    if not as_json:
-        show_table(["name", "walks"], people.items())
-        return
-    for name, walks in people.items():
-        say_json({"name": name, "walks": walks})
+def _identity_in_words(answer: "topogait.Identification") -> str:
+    from topogait.values.names import shown
 
-
-@gallery.command()
-@options.gallery_path
-@click.argument("names", metavar="NAME...", nargs=-1, required=True)
-def remove(path: str, names: Sequence[str]) -> None:
-    """Erase people, and everything that was fitted from them."""
-    say(f"Removed {counted(topogait.Gallery(path).remove(*names), 'walk')} from {path}.")
-
-
-@gallery.command()
-@options.gallery_path
-@options.recipe
-@options.settings
-@options.jobs
-def rebuild(path: str, recipe: str | None, settings: Sequence[str], jobs: int | None) -> None:
-    """Derive the signatures again from the stored silhouettes, perhaps by another recipe."""
-    people = topogait.Gallery(path)
-    people.rebuild(recipe, settings, topogait.Workers(jobs))
-    say(f"Rebuilt {counted(sum(people.people().values()), 'walk')} in {path}.")
-
-
-def _identity_in_words(answer: Any) -> str:
     candidates = ", ".join(f"{each.name} {each.score:.2f}" for each in answer.candidates)
-    return f"{answer.identity or 'unknown'}  ({candidates})"
+    advice = f": {answer.advice}" if answer.advice else ""
+    evidence = f"{candidates}; {_rate_in_words(answer.false_match_rate)}"
+    return f"{shown(answer.identity)}  ({evidence}){advice}"
+
+
+def _verdict_in_words(verdict: "topogait.Verification") -> str:
+    evidence = f"score {verdict.score:.2f}; {_rate_in_words(verdict.false_match_rate)}"
+    return f"{'accepted' if verdict.accepted else 'rejected'} as {verdict.name}  ({evidence})"
+
+
+def _rate_in_words(rate: float) -> str:
+    return f"false-match rate {rate:g}"

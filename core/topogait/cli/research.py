@@ -1,6 +1,7 @@
 """The commands for looking into the method."""
 
 import logging
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ _SKIPS_SHOWN = 10
 )
 @options.recipe
 @options.settings
-@options.background
+@options.reading
 @options.jobs
 @options.scheduler
 @options.as_json
@@ -30,15 +31,13 @@ def signature(
     out: str,
     recipe: str | None,
     settings: Sequence[str],
-    background: str | None,
+    reading: options.Reading,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Save the signature of every walk."""
-    pipeline = topogait.Pipeline(
-        recipe or "default", options.overrides(settings, background=background)
-    )
+    pipeline = topogait.Pipeline(recipe or "default", settings, **reading)
     outcomes = topogait.save_signatures(out, inputs, pipeline, topogait.Workers(jobs, scheduler))
     report(outcomes, None, as_json)
     if not as_json and (saved := sum(isinstance(o, topogait.Exported) for o in outcomes)):
@@ -55,7 +54,7 @@ def signature(
 @click.option("--walk", type=int, metavar="N", help="Which walk. By default the longest.")
 @options.recipe
 @options.settings
-@options.background
+@options.reading
 def inspect(
     source: str,
     out: str,
@@ -63,12 +62,11 @@ def inspect(
     walk: int | None,
     recipe: str | None,
     settings: Sequence[str],
-    background: str | None,
+    reading: options.Reading,
 ) -> None:
     """Write a page that shows why one walk got its answer."""
-    changes = options.overrides(settings, background=background)
-    people = topogait.Gallery(gallery, recipe, changes) if gallery else None
-    pipeline = None if people else topogait.Pipeline(recipe or "default", changes)
+    people = topogait.Gallery(gallery, recipe, settings, **reading) if gallery else None
+    pipeline = None if people else topogait.Pipeline(recipe or "default", settings, **reading)
     topogait.inspect_walk(source, out, pipeline=pipeline, gallery=people, walk=walk)
     say(f"Wrote {out}.")
 
@@ -88,6 +86,7 @@ def inspect(
     help="Where signatures are kept. By default in --out.",
 )
 @options.settings
+@options.input_options
 @options.jobs
 @options.scheduler
 @options.as_json
@@ -96,6 +95,7 @@ def run(
     data: str,
     out: str,
     cache: str | None,
+    reading: options.Reading,
     settings: Sequence[str],
     jobs: int | None,
     scheduler: str | None,
@@ -106,7 +106,9 @@ def run(
     RECIPE is a bundled experiment or a YAML file.
     """
     loaded = topogait.Recipe.load(recipe, settings)
-    results = topogait.run_experiment(loaded, data, out, topogait.Workers(jobs, scheduler), cache)
+    results = topogait.run_experiment(
+        loaded, data, out, topogait.Workers(jobs, scheduler), cache, **reading
+    )
     notice = logging.getLogger(__name__).info
     for skipped in results.skipped[:_SKIPS_SHOWN]:
         notice("%s: %s: %s", skipped.kind, skipped.source, skipped.reason)
@@ -132,16 +134,28 @@ def run(
 )
 @options.recipe
 @options.settings
+@options.reading
 @options.jobs
 def learn(
-    people: str, out: str, recipe: str | None, settings: Sequence[str], jobs: int | None
+    people: str,
+    out: str,
+    recipe: str | None,
+    settings: Sequence[str],
+    reading: options.Reading,
+    jobs: int | None,
 ) -> None:
     """Learn from other people to match across views and clothes.
 
     PEOPLE_DIR has one sub-folder for each person.
     """
-    pipeline = topogait.Pipeline(recipe or "trained", settings)
+    from topogait.gallery.metric import metric_option
+
+    pipeline = topogait.Pipeline(recipe or "trained", settings, **reading)
     failures = topogait.learn_metric(people, out, pipeline, topogait.Workers(jobs))
     report(failures, None, as_json=False)
-    say(f"Saved {out}. Give a gallery: --recipe trained --set matcher.metric={out}")
+    changes = "".join(
+        f" --set {shlex.quote(line)}"
+        for line in (*settings, f"{metric_option(pipeline.recipe)}={out}")
+    )
+    say(f"Saved {out}. Give a gallery: --recipe {recipe or 'trained'}{changes}")
     exit_if_any_failed(failures)

@@ -24,21 +24,29 @@ from topogait.cli.output import say_json
     multiple=True,
     help="Label walkers by this. May be repeated.",
 )
+@options.camera
+@click.option(
+    "--certificate",
+    type=options.PATH,
+    metavar="FILE",
+    help="Trust this camera's own TLS certificate.",
+)
 @options.render
 @options.false_match_rate
 @options.recipe
 @options.settings
-@options.background
+@options.reading
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
 def monitor(
     source: str,
     gallery: str | None,
     models: Sequence[str],
+    camera: str | None,
     render: str | None,
     false_match_rate: float | None,
     recipe: str | None,
     settings: Sequence[str],
-    background: str | None,
+    reading: options.Reading,
 ) -> None:
     """Watch a file, a camera's index or a stream's URL.
 
@@ -53,13 +61,14 @@ def monitor(
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, finish)
-    changes = options.overrides(settings, false_match_rate, background)
-    people = topogait.Gallery(gallery, recipe, changes) if gallery else None
+    changes = options.overrides(settings, false_match_rate)
+    people = topogait.Gallery(gallery, recipe, changes, **reading) if gallery else None
     for event in topogait.monitor(
         int(source) if source.isdecimal() else source,
         people,
         [topogait.Model(path) for path in models],
-        pipeline=None if people else topogait.Pipeline(recipe or "default", changes),
+        pipeline=None if people else topogait.Pipeline(recipe or "default", changes, **reading),
+        camera=camera,
         render=render,
         stop=stop,
     ):

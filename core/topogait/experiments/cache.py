@@ -1,31 +1,34 @@
-"""The descriptions of a data set's walks, kept on disk under a key of all that made them."""
+"""The features of a data set's walks, kept on disk under a key of all that made them."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping
 from functools import lru_cache, partial
 from hashlib import file_digest, sha256
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
+from attrs import evolve
 
-import topogait
 from topogait.errors import InputError
 from topogait.io import discovery
 from topogait.io.files import replacing
 from topogait.io.footage import Footage
 from topogait.parallel.workers import Workers, anchored
 from topogait.pipeline.pipeline import Pipeline
-from topogait.recipes.recipe import DESCRIBING
-from topogait.registry.implementations import code_digest
 from topogait.results import Failure
-from topogait.storage import packing
+from topogait.storage import code, packing
+from topogait.storage.fingerprints import features_fingerprint
 from topogait.values.signatures import Features
 from topogait.values.trials import Record
 from topogait.values.walks import Walk
 
 _KEPT_IN_MEMORY = 1000
 
-_Need = tuple[tuple[int, int] | None, bool]  # a record's frames, and whether it needs variants
+Use = Literal["probe", "enrolled", "labelled"]
+"""Naming takes a walk's stretches, and enrolment augments them. A classifier takes it whole."""
+
+_Need = tuple[tuple[int, int] | None, Use]
 
 
 class FeatureCache:
@@ -45,29 +48,27 @@ class FeatureCache:
         self.load = lru_cache(_KEPT_IN_MEMORY)(self._load)
         self._folder, self._pipeline = folder, pipeline
         self._entries: dict[Record, Path] = {}
-        stages = pipeline.recipe.fingerprint(["segmenter", "tracker", "backend", *DESCRIBING])
-        self._made_by = (topogait.__version__, code_digest(Pipeline), code_digest(Footage), stages)
+        finding = ("segmenter", "grouper", "tracker")
+        reading = (code.module_digest(Footage.__module__), repr(pipeline.inputs))
+        self._made_by = (features_fingerprint(pipeline.recipe, finding), *reading)
 
-    def prepare(
-        self, records: Sequence[Record], with_variants: Collection[Record], workers: Workers
-    ) -> None:
+    def prepare(self, records: Mapping[Record, Use], workers: Workers) -> None:
         """Describe what is not yet cached. Each entry is saved at once, so a run can resume."""
         self._folder.mkdir(0o700, parents=True, exist_ok=True)
         pending: dict[str, list[tuple[Record, _Need]]] = {}
         paths = list(dict.fromkeys(record.path for record in records))
         digests = self._pipeline.map(_input_digest, paths, workers)
         contents = dict(zip(paths, digests, strict=True))
-        for record in records:
+        for record, use in records.items():
             if isinstance(content := contents[record.path], Failure):
                 self.unusable[record] = content.error
                 continue
-            need = (
-                record.frames,
-                record in with_variants and bool(self._pipeline.recipe.augmenters),
-            )
-            # An entry with variants also serves a record that needs none.
-            for variants in dict.fromkeys((True, need[1])):
-                key = sha256(repr((self._made_by, content, record.frames, variants)).encode())
+            if use == "enrolled" and not self._pipeline.recipe.augmenters:
+                use = "probe"
+            need = (record.frames, use)
+            # An enrolled walk's entry also serves a probe.
+            for kind in ("enrolled", use) if use == "probe" else (use,):
+                key = sha256(repr((self._made_by, content, record.frames, kind)).encode())
                 self._entries[record] = self._folder / key.hexdigest()[:40]
                 if self._is_sound(record):
                     break
@@ -96,8 +97,9 @@ class FeatureCache:
             self.unusable[record] = str(first)
         return True
 
-    def _load(self, record: Record) -> Features:
-        return packing.unpack_features(self._entries[record].read_bytes())
+    def _load(self, record: Record) -> list[Features]:
+        stretches = packing.unpack_features(self._entries[record].read_bytes(), "")
+        return [evolve(stretch, fields=record.fields) for stretch in stretches]
 
 
 def _input_digest(_: Pipeline, source: discovery.Source) -> str:
@@ -114,6 +116,7 @@ def _content_digest(path: str) -> str:
         is_folder = os.path.isdir(each)  # noqa: PTH112
         for name in discovery.image_files(discovery.entries(each)) if is_folder else [each]:
             with open(name, "rb", buffering=0) as file:  # noqa: PTH123 (Path is slow for many frames)
+                digest.update(os.fsencode(os.path.basename(name)) if is_folder else b"")  # noqa: PTH119
                 digest.update(
                     sha256(file.readall()).digest()
                     if is_folder
@@ -123,7 +126,7 @@ def _content_digest(path: str) -> str:
 
 
 def _describe_input(pipeline: Pipeline, job: tuple[str, list[_Need]]) -> list[bytes | str]:
-    """A packed description for each need, or the reason why there is none."""
+    """Packed features for each need, or the reason why there is none."""
     path, needs = job
     best: list[tuple[int, Walk | None]] = [(0, None)] * len(needs)
     try:
@@ -138,11 +141,15 @@ def _describe_input(pipeline: Pipeline, job: tuple[str, list[_Need]]) -> list[by
     except InputError as error:
         return [str(error)] * len(needs)
     entries: list[bytes | str] = []
-    for (_, chosen), (_, variants) in zip(best, needs, strict=True):
+    for (_, chosen), (_, use) in zip(best, needs, strict=True):
         try:
             if chosen is None:
                 raise InputError("no moving person in the listed frames")
-            entries.append(packing.pack_features(pipeline.features(chosen, augment=variants)))
+            if use == "labelled":
+                stretches = [pipeline.features(chosen)]
+            else:
+                stretches = pipeline.stretches(chosen, augment=use == "enrolled")
+            entries.append(packing.pack_features(stretches, ""))
         except InputError as error:
             entries.append(str(error))
     return entries

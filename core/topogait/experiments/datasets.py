@@ -48,19 +48,19 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
         raise InputError(f"{root}: {'is not a folder' if root.exists() else 'no such folder'}")
     strays: list[str] = []
     absent: list[str] = []
-    if manifest := section.option("manifest") if not section.pattern else None:
+    if manifest := section.manifest if not section.pattern else None:
         rows = read_table(_beside(root, manifest), ["path"])
         records = [Record(row.pop("path"), row) for row in rows]
     else:
-        records, strays = _matching(section.option("pattern") or "", root)
+        records, strays = _matching(section.pattern or "", root)
         records = list(_one_for_each_sequence(records))
         records += _missing(records)
     records = _numbered(records)
-    if name := section.option("passes"):
+    if name := section.passes:
         records = list(_passes(records, _beside(root, name)))
-    if name := section.option("subjects"):
+    if name := section.subjects:
         records = _with_subject_fields(records, _beside(root, name), section)
-    if name := section.option("partition"):
+    if name := section.partition:
         records, absent = _partitioned(records, _beside(root, name))
     if unmet := absent_values(records, section.only):
         _log.warning("data.only finds no walk with %s.", ", ".join(unmet[:6]))
@@ -171,7 +171,8 @@ def _passes(records: list[Record], path: Path) -> Iterator[Record]:
     lines = [line.split() for line in path.read_text("utf-8-sig", "replace").splitlines()]
     listed = {words[0]: re.findall(r"(\d+)-(\d+)", " ".join(words[1:])) for words in lines if words}
     for record in records:
-        spans = listed.get(Path(record.path).stem.removesuffix("_uncomp"))
+        stem = Path(record.path).stem  # which may end in a word that the list leaves out
+        spans = listed.get(stem) or listed.get(stem.rpartition("_")[0])
         if not spans:
             yield record
         for number, (first, last) in enumerate(spans or (), 1):

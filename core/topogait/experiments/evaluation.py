@@ -7,14 +7,15 @@ from attrs import Factory, define, frozen
 
 from topogait.errors import RecipeError
 from topogait.experiments.cache import FeatureCache
-from topogait.pipeline.teaching import teachable
-from topogait.protocols import Matcher
 from topogait.recipes.recipe import Recipe
-from topogait.recognition.classifying import Examples, Learner
-from topogait.recognition.matching import Lineup
+from topogait.recognition.classifying import Examples, FittedClassifier
+from topogait.recognition.deciding import Recogniser
+from topogait.recognition.embedding import embed, is_trainable, trained
 from topogait.values.arrays import Floats
-from topogait.values.signatures import Features, Person
+from topogait.values.signatures import Person, Probe
 from topogait.values.trials import Record, Trial
+
+Scorer = Callable[[Sequence[Probe]], Floats]
 
 UNUSABLE = "(unusable)"
 _PROBES_PER_CHUNK = 256
@@ -70,14 +71,14 @@ class Evaluation:
     cache: FeatureCache
     outcomes: dict[str, list[Outcome]] = Factory(dict)
     unmatched: dict[Record, None] = Factory(dict)
-    _taught: tuple[Sequence[Record], Matcher] | None = None
+    _trained: tuple[Sequence[Record], Recipe] | None = None
 
     def run(self, number: int, trial: Trial) -> None:
         enrolled = self._usable(trial.enrolled)
         names, score = (
             self._classifier(enrolled, trial.label)
             if trial.label
-            else self._lineup(enrolled, trial)
+            else self._recogniser(enrolled, trial)
         )
         columns = {name: column for column, name in enumerate(names)}
         view = enrolled[0].fields.get("view", "") if enrolled and not trial.label else ""
@@ -106,42 +107,36 @@ class Evaluation:
     def _usable(self, records: Sequence[Record]) -> list[Record]:
         return [record for record in records if record.path and record not in self.cache.unusable]
 
-    def _scored(
-        self, records: list[Record], score: Callable[[Sequence[Features]], Floats]
-    ) -> Iterator[tuple[Record, Floats]]:
+    def _scored(self, records: list[Record], score: Scorer) -> Iterator[tuple[Record, Floats]]:
         for start in range(0, len(records), _PROBES_PER_CHUNK):
             chunk = records[start : start + _PROBES_PER_CHUNK]
             yield from zip(chunk, score([self.cache.load(record) for record in chunk]), strict=True)
 
-    def _classifier(
-        self, enrolled: list[Record], label: str
-    ) -> tuple[Sequence[str], Callable[[Sequence[Features]], Floats]]:
+    def _classifier(self, enrolled: list[Record], label: str) -> tuple[Sequence[str], Scorer]:
         labels, classes = np.unique([record[label] for record in enrolled], return_inverse=True)
-        walks = [self.cache.load(record) for record in enrolled]
+        walks = [self.cache.load(record)[0] for record in enrolled]
         people = np.array([record["subject"] for record in enrolled])
-        return labels.tolist(), Learner.fit(
-            self.recipe, Examples(walks, classes, people, len(labels))
-        ).scores
+        recipe, examples = Examples(walks, classes, people, len(labels)).embedded(self.recipe)
+        classifier = FittedClassifier.fit(recipe, examples)
+        return labels.tolist(), lambda probes: classifier.scores(
+            embed(recipe, [p[0] for p in probes])
+        )
 
-    def _lineup(
-        self, enrolled: list[Record], trial: Trial
-    ) -> tuple[Sequence[str], Callable[[Sequence[Features]], Floats]]:
+    def _recogniser(self, enrolled: list[Record], trial: Trial) -> tuple[Sequence[str], Scorer]:
         if not enrolled:
             return [], lambda probes: np.empty((len(probes), 0))
-        matcher = self.recipe.matcher
-        if trial.training:
-            if self._taught is None or self._taught[0] is not trial.training:
-                teachers = _by_subject(self._usable(trial.training))
-                people = (self._person(name, teachers) for name in teachers)
-                pupil = teachable(self.recipe)
-                self._taught = trial.training, pupil.taught(pupil.learn(people))
-            matcher = self._taught[1]
+        is_trained = bool(trial.training) and is_trainable(self.recipe)
+        if is_trained and (self._trained is None or self._trained[0] is not trial.training):
+            training = _by_subject(self._usable(trial.training))
+            people = (self._person(name, training) for name in training)
+            self._trained = trial.training, trained(self.recipe, people)
+        recipe = self._trained[1] if self._trained and is_trained else self.recipe
         records = _by_subject(enrolled)
-        lineup = Lineup.fit(matcher, records, lambda name: self._person(name, records))
-        return lineup.names, lineup.scores
+        recogniser = Recogniser.fit(recipe, records, lambda name: self._person(name, records))
+        return recogniser.templates.names, recogniser.scores
 
     def _person(self, name: str, records: dict[str, list[Record]]) -> Person:
-        return Person(name, [self.cache.load(record) for record in records[name]])
+        return Person(name, [each for record in records[name] for each in self.cache.load(record)])
 
 
 def _by_subject(records: list[Record]) -> dict[str, list[Record]]:

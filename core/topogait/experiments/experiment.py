@@ -1,23 +1,26 @@
 """Runs an experiment's recipe on a data folder."""
 
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
+from attrs import evolve
+
 from topogait.errors import InputError, RecipeError
-from topogait.experiments.cache import FeatureCache
+from topogait.experiments.cache import FeatureCache, Use
 from topogait.experiments.datasets import Dataset, load_dataset
 from topogait.experiments.evaluation import Evaluation, Outcome, check_trial
 from topogait.experiments.metrics import classification_scores, identification_scores
 from topogait.experiments.report import check_outputs, write_outputs
 from topogait.experiments.results import Mistake, Results, Row, Skipped
 from topogait.io.discovery import PathLike
+from topogait.io.options import InputOptions
 from topogait.parallel.progress import with_progress
 from topogait.parallel.workers import Workers
 from topogait.pipeline.pipeline import Pipeline, RecipeLike
-from topogait.pipeline.teaching import teachable
 from topogait.recipes.recipe import Recipe
+from topogait.recognition.embedding import trainable_key
 from topogait.values.trials import Record, Trial
 
 _MISTAKES_LISTED = 15
@@ -30,6 +33,7 @@ def run_experiment(
     out: PathLike,
     workers: Workers | None = None,
     cache: PathLike | None = None,
+    inputs: InputOptions | None = None,
 ) -> Results:
     """Run a recipe, and write ``results.json``, ``results.csv`` and ``report.html``.
 
@@ -44,28 +48,30 @@ def run_experiment(
     skipped: list[Skipped] = []
     computed = 0
     for label, variant, dataset, trials in plans:
-        descriptions = FeatureCache(Path(cache or Path(out, "cache")), Pipeline(variant))
-        used = {
-            r for t in trials for part in (t.enrolled, t.training, *t.probes.values()) for r in part
-        }
-        galleries = {record for trial in trials if not trial.label for record in trial.enrolled}
+        used = _uses(trials)
         present = [record for record in dataset.records if record.path and record in used]
-        descriptions.prepare(present, galleries, workers or Workers())
-        if len(descriptions.unusable) == len(present):
-            raise InputError(
-                f"no walk is usable; {present[0].path}: {descriptions.unusable[present[0]]}"
+        evaluation, unusable = None, dict[Record, str]()
+        for pipeline, numbered in _by_fit(Pipeline(variant, inputs=inputs), trials):
+            features = FeatureCache(Path(cache or Path(out, "cache")), pipeline)
+            uses = _uses([trial for _, trial in numbered])
+            features.prepare({r: uses[r] for r in present if r in uses}, workers or Workers())
+            if len(unusable := unusable | features.unusable) == len(present):
+                raise InputError(f"no walk is usable; {present[0].path}: {unusable[present[0]]}")
+            fresh = Evaluation(pipeline.recipe, features)
+            evaluation = (
+                evolve(evaluation, recipe=fresh.recipe, cache=features) if evaluation else fresh
             )
-        evaluation = Evaluation(variant, descriptions)
-        for number, trial in enumerate(with_progress(trials, len(trials), "Running trials")):
-            evaluation.run(number, trial)
+            for number, trial in with_progress(numbered, len(numbered), "Running trials"):
+                evaluation.run(number, trial)
+            computed += features.computed
+        assert evaluation is not None
         measure = classification_scores if trials[0].label else identification_scores
         rows += [
             Row(label, group, measure(outcomes, variant.seed), _worst(outcomes))
             for group, outcomes in evaluation.outcomes.items()
             if outcomes
         ]
-        skipped += _skipped(label, dataset, used, evaluation)
-        computed += descriptions.computed
+        skipped += _skipped(label, dataset, used, unusable, evaluation)
     if not rows:
         raise InputError(
             "no probe has a gallery entry: the people enrolled are not the people tested"
@@ -88,9 +94,33 @@ def _plan(recipe: Recipe, data: Path) -> tuple[Dataset, list[Trial]]:
         raise InputError(f"{data}: the protocol makes no trial of this data")
     for trial in trials:
         check_trial(trial)
-        if trial.training:
-            teachable(recipe)
+        if trial.training and not Pipeline(recipe).needs_fit:
+            trainable_key(recipe)
     return dataset, trials
+
+
+def _uses(trials: Sequence[Trial]) -> dict[Record, Use]:
+    if trials[0].label:
+        return {
+            r: "labelled" for t in trials for part in (t.enrolled, *t.probes.values()) for r in part
+        }
+    uses: dict[Record, Use] = {
+        r: "probe" for t in trials for part in (t.training, *t.probes.values()) for r in part
+    }
+    return uses | {record: "enrolled" for trial in trials for record in trial.enrolled}
+
+
+def _by_fit(
+    pipeline: Pipeline, trials: Sequence[Trial]
+) -> Iterator[tuple[Pipeline, list[tuple[int, Trial]]]]:
+    """Numbered trials that share a vectoriser's fit, which never sees one of their probes."""
+    groups: dict[tuple[str, ...], list[tuple[int, Trial]]] = {}
+    for number, trial in enumerate(trials):
+        seen = trial.training or trial.enrolled or trials[0].enrolled if pipeline.needs_fit else ()
+        paths = tuple(dict.fromkeys(record.path for record in seen if record.path))
+        groups.setdefault(paths, []).append((number, trial))
+    for paths, numbered in groups.items():
+        yield pipeline.fit_inputs(paths), numbered
 
 
 def _worst(outcomes: Sequence[Outcome]) -> list[Mistake]:
@@ -105,13 +135,17 @@ def _worst(outcomes: Sequence[Outcome]) -> list[Mistake]:
 
 
 def _skipped(
-    label: str, dataset: Dataset, used: set[Record], evaluation: Evaluation
+    label: str,
+    dataset: Dataset,
+    used: Collection[Record],
+    unusable: dict[Record, str],
+    evaluation: Evaluation,
 ) -> Iterator[Skipped]:
     for record in dataset.records:
         if not record.path and record in used:
             yield Skipped(label, _named(record), "missing", "most other people have this walk")
-        elif record in evaluation.cache.unusable:
-            yield Skipped(label, _named(record), "unusable", evaluation.cache.unusable[record])
+        elif record in unusable:
+            yield Skipped(label, _named(record), "unusable", unusable[record])
         elif record in evaluation.unmatched:
             reason = f"subject {record['subject']} has no usable walk in a gallery"
             yield Skipped(label, _named(record), "no gallery entry", reason)

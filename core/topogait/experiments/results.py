@@ -51,7 +51,7 @@ class Results:
     walks : int
         How many the data has, after the recipe's filters.
     computed : int
-        How many descriptions were not in the cache.
+        How many walks were not in the cache.
     """
 
     recipe: Mapping[str, Any]

@@ -1,1 +1,1 @@
-"""Galleries and models: labelled walks in one SQLite file, and what is fitted to them."""
+"""Galleries: people's walks in one file, and what is fitted to them."""

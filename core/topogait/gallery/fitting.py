@@ -1,16 +1,18 @@
-"""Keeps a gallery's fitted index and templates in step with its walks."""
+"""Keeps what is fitted to a gallery in step with its walks."""
 
 import json
-import sqlite3
+from functools import partial
 
 import numpy as np
-from attrs import frozen
 
-from topogait.errors import StoreError
 from topogait.recipes.recipe import Recipe
-from topogait.recognition.matching import Lineup, sample_of
-from topogait.storage.database import get_meta, set_meta
-from topogait.storage.store import Store
+from topogait.recognition import deciding
+from topogait.recognition.embedding import embed, with_fitted_embedder
+from topogait.recognition.matching import Templates, sample_of
+from topogait.storage import stored_recipe
+from topogait.storage.fingerprints import fingerprint
+from topogait.storage.packing import DamageError
+from topogait.storage.tables import Tables
 from topogait.values.signatures import Person
 
 # A small gallery is fitted at every change. A larger one waits until it has grown by a factor,
@@ -19,81 +21,77 @@ _ALWAYS_REFIT_WALKS = 80
 _REFIT_GROWTH = 1.25
 
 
-def mark_changed(connection: sqlite3.Connection, name: str) -> None:
-    """Note that someone's walks changed, so that the next update gives them a new template."""
-    connection.execute("DELETE FROM templates WHERE label = ?", (name,))
-    set_meta(connection, "changed", "yes")
+def fitted_by(recipe: Recipe) -> str:
+    """Changes when what `fit` stored can no longer be trusted."""
+    keys = ("embedder", "matcher", "decider")
+    return fingerprint(recipe, keys, ("topogait.recognition.matching",))
 
 
-def forget(store: Store, connection: sqlite3.Connection, name: str) -> None:
-    """Drop everything that was fitted from someone."""
-    mark_changed(connection, name)
-    if name in json.loads(get_meta(connection, "sample") or "[]"):
-        store.set_fitted(connection, {}, "")
-        set_meta(connection, "sample", "[]")
+def person(tables: Tables, name: str) -> Person:
+    """The stretches of someone's usable walks."""
+    rows = tables.walks(name)
+    return Person(name, [s for row in rows for s in tables.caches.features(row.id, row.digest)])
 
 
-@frozen
-class Fitting:
-    """The fitted part of a gallery, within one transaction."""
+def needs_fit(tables: Tables) -> bool:
+    """Whether someone's walks have changed."""
+    return bool(tables.caches.without_template())
 
-    store: Store
-    connection: sqlite3.Connection
-    recipe: Recipe
 
-    def person(self, name: str) -> Person:
-        return Person(name, list(self.store.descriptions(self.connection, name).values()))
+def drop_outgrown(tables: Tables) -> None:
+    """Drop the fit if a new one is due."""
+    count, before = sum(tables.counts().values()), int(tables.meta("fitted_walks") or 0)
+    if count <= _ALWAYS_REFIT_WALKS or count >= _REFIT_GROWTH * before:
+        _drop(tables)
 
-    def is_current(self) -> bool:
-        return (
-            self.store.is_current(self.connection, self.recipe)
-            and get_meta(self.connection, "fitted_by") == self.recipe.fingerprint(["matcher"])
-            and not get_meta(self.connection, "changed")
-        )
 
-    def update(self) -> None:
-        """Refit if that is due, and make the templates that are missing."""
-        connection, matcher = self.connection, self.recipe.matcher
-        fingerprint = self.recipe.fingerprint(["matcher"])
-        (walk_count,) = connection.execute("SELECT count(*) FROM walks").fetchone()
-        grown = walk_count >= _REFIT_GROWTH * int(get_meta(connection, "fitted_walks") or 0)
-        stale = get_meta(connection, "fitted_by") != fingerprint
-        if stale or grown or walk_count <= _ALWAYS_REFIT_WALKS:
-            self.store.set_fitted(connection, {}, "")
-            sample = sample_of(self._without_template(), self.person)
-            self.store.set_fitted(
-                connection, matcher.fit(sample).state if sample else {}, fingerprint
-            )
-            set_meta(connection, "sample", json.dumps([person.name for person in sample]))
-            set_meta(connection, "fitted_walks", str(walk_count))
-        if names := self._without_template():
-            index = matcher.restore(self.store.fitted(connection))
-            for name in names:
-                template = index.template(self.person(name))
-                connection.execute(
-                    "INSERT INTO templates VALUES (?, ?)", (name, template.tobytes())
-                )
-            set_meta(connection, "template_type", template.dtype.str)
-        set_meta(connection, "changed", "")
+def forget(tables: Tables, name: str) -> None:
+    """Drop everything that may have been fitted from someone."""
+    if tables.caches.has_fitted("vectoriser") or name in json.loads(tables.meta("sample") or "[]"):
+        _drop(tables)
+        tables.set_meta("sample", "[]")
 
-    def lineup(self) -> Lineup:
-        (count,) = self.connection.execute("SELECT count(*) FROM templates").fetchone()
-        if not count:
-            raise StoreError(f"{self.store.path}: nobody is enrolled")
-        with self.store.decoding():
-            names, numbers = [], bytearray()
-            for name, template in self.connection.execute("SELECT label, numbers FROM templates"):
-                names.append(name)
-                numbers += template
-            templates = np.frombuffer(numbers, get_meta(self.connection, "template_type"))
-            index = self.recipe.matcher.restore(self.store.fitted(self.connection))
-            return Lineup(index, names, templates.reshape(count, -1))
 
-    def _without_template(self) -> list[str]:
-        query = """
-            SELECT label FROM (SELECT label FROM walks EXCEPT SELECT label FROM templates) AS new
-            WHERE EXISTS (
-                SELECT 1 FROM walks JOIN descriptions ON walk = id WHERE label = new.label
-            )
-        """
-        return [name for (name,) in self.connection.execute(query)]
+def fit(tables: Tables, recipe: Recipe) -> None:
+    """Fit the stages that lack a fit, and make the templates that are missing."""
+    caches, state = tables.caches, tables.caches.fitted("matcher")
+    if state is None:
+        caches.clear_fitted("vectoriser", "decider")
+        sample = sample_of(tables.counts(), partial(person, tables))
+        tables.set_meta("sample", json.dumps([each.name for each in sample]))
+        tables.set_meta("fitted_walks", str(sum(tables.counts().values())))
+        if sample:
+            recipe = _fit_stages(tables, recipe, sample)
+            state = caches.fitted("matcher")
+    index = recipe.matcher.restore(state) if state is not None else None
+    for name in caches.without_template():
+        embedded = deciding.embedded_person(recipe, partial(person, tables), name)
+        looks = np.atleast_2d(index.template(embedded)) if index and embedded.walks else np.empty(0)
+        caches.set_template(name, looks)
+
+
+def templates(tables: Tables, recipe: Recipe) -> Templates | None:
+    """What `fit` stored, or None if nobody has a usable walk."""
+    looks = {name: rows for name, rows in tables.caches.templates() if len(rows)}
+    if not looks:
+        return None
+    if (state := tables.caches.fitted("matcher")) is None:
+        raise DamageError("the matcher's fit is missing")
+    return Templates.of(recipe.matcher.restore(state), looks)
+
+
+def _drop(tables: Tables) -> None:
+    # A decider's fit is of the signature, and so of the gallery only if that is fitted to it too.
+    is_shared = any(tables.caches.has_fitted(key) for key in ("vectoriser", "embedder"))
+    tables.caches.clear_fitted(*() if is_shared else ["decider"])
+
+
+def _fit_stages(tables: Tables, recipe: Recipe, sample: list[Person]) -> Recipe:
+    if (fitted := with_fitted_embedder(recipe, sample)) is not recipe:
+        stored_recipe.cache_arrays(tables, recipe := fitted, "embedder")
+    embedded = [Person(each.name, embed(recipe, each.walks)) for each in sample]
+    tables.caches.set_fitted("matcher", recipe.matcher.fit(embedded).state)
+    tables.caches.set_fitted("gallery", {"mean": np.mean([p.vectors.mean(0) for p in sample], 0)})
+    if (fitted := deciding.with_fitted_decider(recipe)) is not recipe:
+        stored_recipe.cache_arrays(tables, recipe := fitted, "decider")
+    return recipe

@@ -1,258 +1,313 @@
-"""Enrolling people, and asking who a walker is."""
+"""Asking who a walker is."""
 
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cache, partial
-from itertools import islice
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
 
-import numpy as np
-
-from topogait.errors import InputError, TopogaitError, UsageError
-from topogait.gallery import intake
-from topogait.gallery.fitting import Fitting, forget, mark_changed
-from topogait.gallery.holder import Holder
-from topogait.io.discovery import PathLike, Source, expand
-from topogait.io.footage import source_name
+from topogait.errors import StoreError, UsageError
+from topogait.gallery import answers, cameras, fitting
+from topogait.gallery.enrolling import EnrolledPeople
+from topogait.gallery.names import Names
+from topogait.io.discovery import Source
 from topogait.parallel.workers import Workers
-from topogait.pipeline.pipeline import RecipeLike
-from topogait.recipes.layers import Overrides
-from topogait.recipes.recipe import Recipe
-from topogait.recognition.matching import Lineup
-from topogait.results import Candidate, Enrolment, Failure, Identification, Verification, or_raise
-from topogait.storage import database
-from topogait.storage.packing import unpack_features
-from topogait.storage.store import PackedWalk, checked_label
-from topogait.values.signatures import Features, Person
+from topogait.pipeline import batches
+from topogait.pipeline.batches import Described, Span
+from topogait.pipeline.pipeline import Pipeline
+from topogait.recognition.deciding import Decision, Recogniser, embedded_person, with_fitted_decider
+from topogait.recognition.matching import Templates
+from topogait.results import Adaptation, Failure, Identification, Verification, or_raise
+from topogait.storage.store import Loaded
+from topogait.storage.tables import Tables
+from topogait.values.names import checked_name
+from topogait.values.signatures import Features, Person, Probe
+from topogait.values.walks import Walk
 
-Match: TypeAlias = tuple[str | None, tuple[Candidate, ...]]
-
-_INPUTS_PER_COMMIT = 32
+Answer = TypeVar("Answer")
 
 
-class Gallery(Holder):
+class Gallery(EnrolledPeople):
     """People's walks in one SQLite file, which the first enrolment creates.
+
+    `enroll`, `identify` and `verify` raise `InputError` for an input that cannot be used. The
+    methods for batches give a `Failure` in its place and go on.
 
     Parameters
     ----------
     path
     recipe, overrides
         For a new gallery, the recipe that it keeps. For an existing one they last as long as this
-        object, and may change only the segmenter, tracker, backend and decider; see `rebuild`.
+        object, and may change how people are found, the backend and the decider; see `rebuild`.
     registry
         The plugins to choose from. By default, all that are installed.
     background
         A picture or clip of the empty scene, for the inputs given to this object. It is not stored.
+    inputs
+        How to read inputs that do not speak for themselves.
 
-    Notes
-    -----
-    `enroll`, `identify` and `verify` raise `InputError` for an input that cannot be used. The
-    methods for batches give a `Failure` in its place and go on.
+    Examples
+    --------
+    >>> topogait.Gallery("gallery.db").identify("probes/walker-1.mp4")[0].identity
+    'walker-1'
     """
 
-    kind = "gallery"
-    fitted_stage = "matcher"
-    _loaded: tuple[str, Lineup] | None = None
+    def identify(
+        self, source: Source, top: int = 5, *, pool: bool = False, camera: str | None = None
+    ) -> list[Identification]:
+        """Say who made each walk of an input.
 
-    def enroll(self, name: str, *sources: Source, walk: int | None = None) -> list[Enrolment]:
-        """File every walk of the inputs under `name`, or only the `walk` counted from 1."""
-        return or_raise(self.enroll_all([(name, source) for source in sources], walk=walk))
+        Parameters
+        ----------
+        source
+        top
+            How many candidates to list.
+        pool
+            Take all of the input's walks as one person's, and give one answer.
+        camera
+            The name under which `adapt` learned the camera that filmed it.
 
-    def enroll_folder(
-        self, folder: PathLike, workers: Workers | None = None
-    ) -> list[Enrolment | Failure]:
-        """Enrol a folder that has one sub-folder per person, with inputs at any depth."""
-        people = intake.people_in(folder)
-        reason = "lies outside the people's sub-folders, so it has no name"
-        loose = [Failure(path, reason) for path in intake.loose_inputs(folder)]
-        return [*loose, *self.enroll_all(people, workers)]
+        Returns
+        -------
+        list of Identification
 
-    def enroll_all(
-        self,
-        named: Iterable[tuple[str, Source]],
-        workers: Workers | None = None,
-        walk: int | None = None,
-    ) -> list[Enrolment | Failure]:
-        """Enrol pairs of name and input. If this is interrupted, what was filed stays filed."""
-        pairs = [(checked_label(name), each) for name, source in named for each in expand([source])]
-        task = partial(intake.walks_to_store, kind=self.kind, pick=walk)
-        prepared = self.pipeline.map(task, [source for _, source in pairs], workers)
-        pending = zip(prepared, pairs, strict=True)
-        outcomes: list[Enrolment | Failure] = []
-        while batch := list(islice(pending, _INPUTS_PER_COMMIT)):
-            usable = [walks for walks, _ in batch if not isinstance(walks, Failure)]
-            if not usable:
-                outcomes += [walks for walks, _ in batch if isinstance(walks, Failure)]
-                continue
-            if not self.path.exists():
-                # A matcher that cannot work with these signatures must not leave a gallery behind.
-                self.recipe.matcher.fit(
-                    [Person("", [unpack_features(usable[0][0][1].description)])]
-                )
-                self._store.create(self.recipe)
-            with self._writing() as connection:
-                for walks, (name, source) in batch:
-                    outcomes += self._file(connection, name, source_name(source), walks)
-        if any(isinstance(outcome, Enrolment) for outcome in outcomes):
-            self._refresh()  # now, so that the first question is answered quickly
-        return outcomes
-
-    def identify(self, source: Source, top: int = 5) -> list[Identification]:
-        """Say who made each walk of an input, with the `top` likeliest people."""
-        return or_raise(self.identify_all([source], top))
+        Examples
+        --------
+        >>> (answer,) = topogait.Gallery("gallery.db").identify("probes/walker-1.mp4", pool=True)
+        """
+        return or_raise(self.identify_all([source], top, pool=pool, camera=camera))
 
     def identify_all(
-        self, sources: Iterable[Source], top: int = 5, workers: Workers | None = None
+        self,
+        sources: Iterable[Source],
+        top: int = 5,
+        workers: Workers | None = None,
+        *,
+        pool: bool = False,
+        camera: str | None = None,
     ) -> Iterator[Identification | Failure]:
-        """`identify` for many inputs, or folders of them."""
+        """`identify` for many inputs.
+
+        Parameters
+        ----------
+        sources
+            Inputs, or folders of them.
+        top, pool, camera
+            As for `identify`.
+        workers
+
+        Returns
+        -------
+        iterator of Identification or Failure
+
+        Examples
+        --------
+        >>> answers = list(topogait.Gallery("gallery.db").identify_all(["probes"]))
+        """
         if top < 1:
             raise UsageError(f"top must be at least 1, not {top}")
-        for batch in intake.in_batches(self._probes(sources, workers)):
-            descriptions = [probe[2] for probe in batch if not isinstance(probe, Failure)]
-            answers = iter(self._matches(descriptions, top) if descriptions else ())
-            for probe in batch:
-                yield (
-                    probe
-                    if isinstance(probe, Failure)
-                    else Identification(*probe[:2], *next(answers))
-                )
+        answer = partial(answers.identification, top=top)
+        yield from self._answers(answer, sources, workers, pool, camera)
 
-    def match(self, probe: Features, top: int = 5) -> Match:
-        """The identity, if any, and the candidates for what ``pipeline.features`` gave."""
-        return self._matches([probe], top)[0]
+    def verify(self, name: str, source: Source, *, camera: str | None = None) -> list[Verification]:
+        """Say for each walk of an input whether `identify` would give it a name.
 
-    def verify(self, name: str, source: Source) -> list[Verification]:
-        """Say for each walk of an input whether `name` made it."""
-        return or_raise(self.verify_all(name, [source]))
+        Parameters
+        ----------
+        name
+        source
+        camera
+            As for `identify`.
+
+        Returns
+        -------
+        list of Verification
+
+        Examples
+        --------
+        >>> topogait.Gallery("gallery.db").verify("walker-2", "probes/walker-1.mp4")[0].accepted
+        False
+        """
+        return or_raise(self.verify_all(name, [source], camera=camera))
 
     def verify_all(
-        self, name: str, sources: Iterable[Source], workers: Workers | None = None
+        self,
+        name: str,
+        sources: Iterable[Source],
+        workers: Workers | None = None,
+        *,
+        camera: str | None = None,
     ) -> Iterator[Verification | Failure]:
-        """`verify` for many inputs, or folders of them."""
-        self.person(name)
-        for probe in self._probes(sources, workers):
-            if isinstance(probe, Failure):
-                yield probe
-                continue
-            source, span, description = probe
-            with self._lineup() as (fitting, lineup):
-                person = self._enrolled(fitting, name)
-            claim = lineup.claim(description, lineup.scores([description])[0], person)
-            accepted = bool(self.pipeline.recipe.decider.accepts(claim))
-            yield Verification(source, span, person.name, accepted, _rounded(claim.score))
+        """`verify` for many inputs.
 
-    def load(self) -> None:
-        """Get ready to answer, or raise `StoreError`, before any input is read."""
-        with self._lineup():
-            _ = self.pipeline
+        Parameters
+        ----------
+        name, camera
+            As for `verify`.
+        sources
+            Inputs, or folders of them.
+        workers
 
-    def people(self) -> dict[str, int]:
-        """How many walks each person has, by name."""
-        return self._store.counts()
+        Returns
+        -------
+        iterator of Verification or Failure
+
+        Examples
+        --------
+        >>> verdicts = list(topogait.Gallery("gallery.db").verify_all("walker-2", ["probes"]))
+        """
+        answer = partial(answers.verification, name=self.person(name).name)
+        yield from self._answers(answer, sources, workers, False, camera)
+
+    def match(self, walk: Walk, top: int = 5, *, camera: str | None = None) -> Identification:
+        """Say who made a walk that is already found.
+
+        Parameters
+        ----------
+        walk
+        top, camera
+            As for `identify`.
+
+        Returns
+        -------
+        Identification
+            Its `source` is empty.
+
+        Examples
+        --------
+        >>> gallery = topogait.Gallery("gallery.db")
+        >>> answer = gallery.match(next(gallery.pipeline.walks("probes/walker-1.mp4")))
+        """
+
+        def work(tables: Tables, loaded: Loaded[Templates | None]) -> Identification:
+            probe = loaded.pipeline.stretches(walk)
+            names, (decision,) = self._decide([probe], loaded.pipeline, camera, tables, loaded)
+            return answers.identification("", walk.span, names, decision, top)
+
+        return self._read(work)
+
+    def adapt(
+        self, camera: str, sources: Iterable[Source], workers: Workers | None = None
+    ) -> Adaptation:
+        """Learn a camera's mean from passers-by, whose walks are not kept.
+
+        Parameters
+        ----------
+        camera
+            A name for it. One that is known is learned anew.
+        sources
+            Its clips, or folders of them, with as many different people as can be had.
+        workers
+
+        Returns
+        -------
+        Adaptation
+
+        Examples
+        --------
+        >>> topogait.Gallery("gallery.db").adapt("porch", ["probes"]).walks
+        5
+        """
+        camera, pipeline = checked_name(camera), self.load()
+        inputs = list(batches.described(pipeline, Pipeline.stretches, sources, workers))
+        walks = [walk for each in inputs if isinstance(each, Described) for _, walk in each.walks]
+        with self._database.transaction("write") as tables:
+            cameras.adapt(tables, pipeline.recipe, camera, walks)
+        return Adaptation(camera, len(walks), tuple(i for i in inputs if isinstance(i, Failure)))
 
     def person(self, name: str) -> Person:
-        """The signatures of someone's walks."""
-        with self._reading() as connection:
-            return self._enrolled(self._fitting(connection), name)
+        """The signatures of someone's walks.
 
-    def remove(self, *names: str) -> int:
-        """Erase people, with all that was fitted from them, and say how many walks went."""
-        removed = 0
-        with self._store.transaction(write=True) as connection:
-            for name in dict.fromkeys(map(checked_label, names)):
-                theirs = "SELECT id FROM walks WHERE label = ?"
-                connection.execute(f"DELETE FROM descriptions WHERE walk IN ({theirs})", (name,))
-                count = connection.execute("DELETE FROM walks WHERE label = ?", (name,)).rowcount
-                if not count:
-                    raise self._not_enrolled(name)
-                forget(self._store, connection, name)
-                removed += count
-        # Deleted pages are zeroed, but moving rows between pages may have left copies behind.
-        with database.connect(self.path, self.kind) as connection:
-            connection.execute("VACUUM")
-        self._loaded = None
-        with suppress(TopogaitError):  # removal must work without the recipe's plugins
-            self._refresh()
-        return removed
+        Parameters
+        ----------
+        name
 
-    def rebuild(
+        Returns
+        -------
+        Person
+
+        Examples
+        --------
+        >>> topogait.Gallery("gallery.db").person("walker-1").vectors.shape[1]
+        9216
+        """
+
+        def work(tables: Tables, _: object) -> Person:
+            person = fitting.person(tables, Names(self.path, tables.counts()).find(name))
+            if not person.walks:
+                raise StoreError(f"{self.path}: {person.name!r} has no usable walk")
+            return person
+
+        return self._read(work)
+
+    def load(self, camera: str | None = None) -> Pipeline:
+        """Get ready to answer, or raise `StoreError`, before any input is read.
+
+        Parameters
+        ----------
+        camera
+            Check this one too.
+
+        Returns
+        -------
+        Pipeline
+            The stages for new inputs.
+
+        Examples
+        --------
+        >>> pipeline = topogait.Gallery("gallery.db").load()
+        """
+
+        def work(tables: Tables, loaded: Loaded[Templates | None]) -> Pipeline:
+            Names(
+                self.path, self._decide([], loaded.pipeline, camera, tables, loaded)[0]
+            ).report_doubles()
+            return loaded.pipeline
+
+        return self._read(work)
+
+    def _answers(
         self,
-        recipe: RecipeLike | None = None,
-        overrides: Overrides = (),
-        workers: Workers | None = None,
-    ) -> None:
-        """Derive all signatures again from the stored silhouettes, and keep the given recipe."""
-        chosen = Recipe.load(recipe or self._store.recipe_document(), overrides, self._registry)
-        with self._store.transaction(write=True) as connection:
-            self._store.describe_again(connection, chosen, workers)
-            Fitting(self._store, connection, chosen).update()
-        self._adopt(chosen)
+        answer: Callable[[str, Span, Sequence[str], Decision], Answer],
+        sources: Iterable[Source],
+        workers: Workers | None,
+        pool: bool,
+        camera: str | None,
+    ) -> Iterator[Answer | Failure]:
+        pipeline = self.load(camera)
+        inputs = batches.described(pipeline, Pipeline.stretches, sources, workers)
+        for batch in batches.in_batches(map(_pooled, inputs) if pool else inputs):
+            probes = [p for each in batch if isinstance(each, Described) for _, p in each.walks]
+            names, decisions = self._read(partial(self._decide, probes, pipeline, camera))
+            for each in batch:
+                if isinstance(each, Failure):
+                    yield each
+                else:
+                    yield from (
+                        answer(each.source, s, names, decisions.pop(0)) for s, _ in each.walks
+                    )
 
-    def _file(
+    def _decide(
         self,
-        connection: sqlite3.Connection,
-        name: str,
-        source: str,
-        walks: Sequence[tuple[intake.Span, PackedWalk]] | Failure,
-    ) -> Iterator[Enrolment | Failure]:
-        if isinstance(walks, Failure):
-            yield walks
-            return
-        for span, walk in walks:
-            try:
-                added = self._store.insert(connection, walk, name)
-            except InputError as error:
-                yield Failure(source, str(error))
-                continue
-            if added:
-                mark_changed(connection, name)
-            yield Enrolment(source, span, name, added)
-
-    def _matches(self, probes: Sequence[Features], top: int) -> list[Match]:
-        matches = []
-        with self._lineup() as (fitting, lineup):
-            person = cache(fitting.person)
-            for probe, scores in zip(probes, lineup.scores(probes), strict=True):
-                order = np.argsort(-scores, kind="stable")[:top]
-                best = person(lineup.names[order[0]])
-                named = self.pipeline.recipe.decider.accepts(lineup.claim(probe, scores, best))
-                candidates = tuple(Candidate(lineup.names[k], _rounded(scores[k])) for k in order)
-                matches.append((best.name if named else None, candidates))
-        return matches
-
-    def _probes(
-        self, sources: Iterable[Source], workers: Workers | None
-    ) -> Iterator[tuple[str, intake.Span, Features] | Failure]:
-        self.load()
-        yield from intake.probes(self.pipeline, sources, workers)
-
-    @contextmanager
-    def _lineup(self) -> Iterator[tuple[Fitting, Lineup]]:
-        with self._reading() as connection:
-            fitting, revision = self._fitting(connection), database.get_meta(connection, "revision")
-            if self._loaded is None or self._loaded[0] != revision or connection.total_changes:
-                self._loaded = revision, fitting.lineup()
-            yield fitting, self._loaded[1]
-
-    def _enrolled(self, fitting: Fitting, name: str) -> Person:
-        person = fitting.person(checked_label(name))
-        if not person.walks:
-            raise self._not_enrolled(name)
-        return person
-
-    def _not_enrolled(self, name: str) -> UsageError:
-        return UsageError(f"{self.path}: nobody named {name!r} is enrolled")
-
-    def _fitting(self, connection: sqlite3.Connection) -> Fitting:
-        return Fitting(self._store, connection, self.recipe)
-
-    def _is_current(self, connection: sqlite3.Connection) -> bool:
-        return self._fitting(connection).is_current()
-
-    def _fit(self, connection: sqlite3.Connection) -> None:
-        self._fitting(connection).update()
+        probes: Sequence[Probe],
+        pipeline: Pipeline,
+        camera: str | None,
+        tables: Tables,
+        loaded: Loaded[Templates | None],
+    ) -> tuple[Sequence[str], list[Decision]]:
+        loaded.check(pipeline)
+        if loaded.engine is None:
+            raise StoreError(f"{self.path}: nobody is enrolled")
+        recipe = loaded.pipeline.recipe
+        if camera is not None:
+            probes = cameras.shifted(tables, recipe, camera, probes)
+        if not probes:
+            return loaded.engine.names, []
+        person = partial(embedded_person, recipe, partial(fitting.person, tables))
+        recogniser = Recogniser(with_fitted_decider(recipe), loaded.engine, person)
+        return loaded.engine.names, recogniser.decide(probes)
 
 
-def _rounded(score: float) -> float:
-    return round(float(score), 4)
+def _pooled(found: Described[list[Features]] | Failure) -> Described[list[Features]] | Failure:
+    if isinstance(found, Failure):
+        return found
+    span = min(s[0] for s, _ in found.walks), max(s[1] for s, _ in found.walks)
+    return Described(found.source, [(span, [each for _, walk in found.walks for each in walk])])

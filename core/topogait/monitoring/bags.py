@@ -5,12 +5,9 @@ from collections.abc import Mapping
 from attrs import Factory, define, frozen
 
 from topogait.pipeline.pipeline import Pipeline
-from topogait.recognition.matching import Lineup
+from topogait.recognition.deciding import Recogniser
 from topogait.values.signatures import Person
 from topogait.values.walks import Walk
-
-BAG_LABELS = frozenset({"bag", "bg", "fb"})
-"""The labels that mean a bag, in any letter case: the plain word, and CASIA's two."""
 
 _SURE = 0.7
 _MOST_CARRIERS = 50
@@ -37,15 +34,16 @@ class BagWatch:
         self, track: int, identity: str | None, walk: Walk, probabilities: Mapping[str, float]
     ) -> Carrier | None:
         """Note one model's view of a walk, and return the earlier sighting if a bag has gone."""
-        chances = [
-            chance for label, chance in probabilities.items() if label.casefold() in BAG_LABELS
-        ]
+        plain = self.pipeline.recipe.registry.labels
+        words = {label: plain.get(label.casefold(), label.casefold()) for label in probabilities}
+        chances = [chance for label, chance in probabilities.items() if words[label] == "bag"]
         if not chances or 1 - _SURE < sum(chances) < _SURE:
             return None
+        self.pipeline = self.pipeline.fit([walk])
         earlier = self._carriers.pop(self._recognise(track, identity, walk), None)
         if sum(chances) < _SURE:
             return earlier
-        person = Person(str(track), [self.pipeline.features(walk, mirror=False, augment=True)])
+        person = Person(str(track), self.pipeline.stretches(walk, augment=True))
         self._carriers[person.name] = Carrier(track, float(walk.times_s[-1]), identity, person)
         if len(self._carriers) > _MOST_CARRIERS:
             del self._carriers[next(iter(self._carriers))]
@@ -60,8 +58,7 @@ class BagWatch:
         }
         if not people:
             return ""
-        recipe, probe = self.pipeline.recipe, self.pipeline.features(walk)
-        lineup = Lineup.fit(recipe.matcher, people, people.__getitem__)
-        (scores,) = lineup.scores([probe])
-        best = people[lineup.names[scores.argmax()]]
-        return best.name if recipe.decider.accepts(lineup.claim(probe, scores, best)) else ""
+        recogniser = Recogniser.fit(self.pipeline.recipe, people, people.__getitem__)
+        self.pipeline = self.pipeline.with_recipe(recogniser.recipe)  # so it is fitted only once
+        (decision,) = recogniser.decide([self.pipeline.stretches(walk)])
+        return decision.identity or ""

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import takewhile
 
-from topogait.errors import InputError, RecipeError
+from topogait.errors import InputError, RecipeError, UsageError
 from topogait.gallery.gallery import Gallery
 from topogait.io.addresses import is_live
 from topogait.io.discovery import PathLike, Source
-from topogait.io.footage import open_live, open_source, source_name
+from topogait.io.footage import open_live, source_name
 from topogait.model.model import Model
 from topogait.monitoring.bags import BagWatch
 from topogait.monitoring.rendering import check_render_output, rendering
@@ -25,6 +25,7 @@ def monitor(
     models: Sequence[Model] = (),
     *,
     pipeline: Pipeline | None = None,
+    camera: str | None = None,
     render: PathLike | None = None,
     stop: threading.Event | None = None,
 ) -> Iterator[Event]:
@@ -36,10 +37,22 @@ def monitor(
         What names and labels the walkers.
     pipeline
         Whose segmenter and tracker find them. By default the gallery's.
+    camera
+        The name under which `Gallery.adapt` learned this camera.
     render
         A video file for labelled silhouettes.
     stop
         Set it, from any thread, to end the open tracks and finish.
+
+    Returns
+    -------
+    iterator of Event
+        Dictionaries with the keys that ``topogait monitor`` prints.
+
+    Examples
+    --------
+    >>> next(topogait.monitor("probes/walker-1.mp4"))["event"]
+    'entered'
     """
     pipeline = pipeline or (gallery.pipeline if gallery else Pipeline())
     tracker = pipeline.recipe.tracker
@@ -47,9 +60,13 @@ def monitor(
         raise RecipeError("monitoring needs a tracker with follow(), such as several-walkers")
     if render:
         check_render_output(render)
-    for holder in filter(None, (gallery, *models)):
-        holder.load()
-    watch = Watch(gallery, models, BagWatch(pipeline))
+    if gallery:
+        gallery.load(camera)
+    elif camera is not None:
+        raise UsageError("a camera is adapted to a gallery; give the gallery too")
+    for model in models:
+        model.load()
+    watch = Watch(gallery, models, BagWatch(pipeline), camera)
     with ExitStack() as stack:
         renderer = stack.enter_context(rendering(render)) if render else None
         for scene in tracker.follow(_detections(source, pipeline, stop or threading.Event())):
@@ -67,9 +84,9 @@ def _detections(
     try:
         if isinstance(source, int | str) and is_live(source):
             # Stopping ends the frames, so that those held back for the background are still seen.
-            yield from pipeline.detections(open_live(source, stop))
+            yield from pipeline.detections(open_live(source, stop, pipeline.inputs))
         else:
-            frames = pipeline.detections(open_source(source))  # type: ignore[arg-type]
+            frames = pipeline.detections(source)  # type: ignore[arg-type]
             yield from takewhile(lambda _: not stop.is_set(), frames)
     except InputError as error:
         if not stop.is_set():

@@ -10,6 +10,7 @@ from topogait.errors import InputError
 from topogait.gallery.gallery import Gallery
 from topogait.model.model import Model
 from topogait.monitoring.bags import BagWatch
+from topogait.values.names import shown
 from topogait.values.scenes import Scene
 from topogait.values.walks import Walk
 
@@ -17,6 +18,7 @@ Event = dict[str, Any]
 
 _LOOK_PERIOD_S = 0.4
 _JUDGED_S = 2.4  # about two gait cycles
+_EARLY_SHARE = 0.25  # of the false-match rate, for all looks before the one on leaving
 
 
 @define
@@ -26,6 +28,7 @@ class _Followed:
     due_s: float
     entered: bool = False
     judged_frame: int = -1
+    looks: int = 0
     identity: str | None = None
     said: dict[str, str | None] = Factory(dict)  # the last answer of the gallery and of each model
 
@@ -37,6 +40,7 @@ class Watch:
     gallery: Gallery | None
     models: Sequence[Model]
     bags: BagWatch
+    camera: str | None = None
     _followed: dict[int, _Followed] = Factory(dict)
 
     def step(self, scene: Scene) -> Iterator[tuple[Event, str]]:
@@ -66,17 +70,19 @@ class Watch:
         if walk is not None and walk.duration_s >= _LOOK_PERIOD_S and not person.entered:
             person.entered = True
             found.append(("entered", {}))
-        if walk is not None and person.entered and judge and walk.span[1] > person.judged_frame:
+        is_new = walk is not None and (walk.span[1] > person.judged_frame or leaving)
+        if walk is not None and person.entered and judge and is_new:
             person.judged_frame = walk.span[1]
             with suppress(InputError):  # too short or broken to judge, so far
-                found += self._identify(person, walk)
+                found += self._identify(person, walk, leaving=leaving)
+            with suppress(InputError):
                 found += self._label(
                     person, walk[walk.times_s > walk.times_s[-1] - 1.5 * _JUDGED_S]
                 )
         if leaving and person.entered:
             found.append(("left", {"identity": person.identity} if self.gallery else {}))
         labels = [text for source, text in person.said.items() if source and text]
-        name = person.identity or ("unknown" if "" in person.said else f"#{person.number}")
+        name = shown(person.identity) if "" in person.said else f"#{person.number}"
         for kind, details in found:
             event = {
                 "event": kind,
@@ -86,25 +92,37 @@ class Watch:
             }
             yield event | details, ", ".join([name, *labels])
 
-    def _identify(self, person: _Followed, walk: Walk) -> Iterator[tuple[str, Event]]:
+    def _identify(
+        self, person: _Followed, walk: Walk, *, leaving: bool
+    ) -> Iterator[tuple[str, Event]]:
         if self.gallery is None:
             return
-        person.identity, (best,) = self.gallery.match(self.gallery.pipeline.features(walk), top=1)
+        answer = self.gallery.match(walk, top=1, camera=self.camera)
+        # Every look is a chance for a stranger, so the looks share the track's one rate.
+        person.looks += 1
+        share = 1 - _EARLY_SHARE if leaving else _EARLY_SHARE / 2**person.looks
+        allowed = share * self.gallery.pipeline.recipe.decider.false_match_rate
+        is_sure = answer.false_match_rate <= allowed or answer.identity == person.identity
+        person.identity = answer.identity if is_sure else None
         if person.said.get("", "") != person.identity:
             person.said[""] = person.identity
-            kind = "identified" if person.identity else "unknown"
-            yield kind, {"identity": person.identity, "score": best.score}
+            evidence = {
+                "score": answer.candidates[0].score,
+                "false_match_rate": answer.false_match_rate,
+            }
+            yield (
+                "identified" if person.identity else "unknown",
+                {"identity": person.identity, **evidence},
+            )
 
     def _label(self, person: _Followed, walk: Walk) -> Iterator[tuple[str, Event]]:
         for model in self.models:
-            chances = model.probabilities(model.pipeline.features(walk))
-            name, label = str(model.path), max(chances, key=chances.__getitem__)
-            if person.said.get(name) != label:
-                person.said[name] = label
-                yield (
-                    "labelled",
-                    {"model": name, "label": label, "probability": round(chances[label], 4)},
-                )
+            answer, name = model.match(walk), str(model.path)
+            if person.said.get(name, "") != answer.label:
+                person.said[name] = answer.label
+                details = {"model": name, "label": answer.label, "probability": answer.probability}
+                yield "labelled", details | ({"reason": answer.reason} if answer.reason else {})
+            chances = answer.probabilities
             if before := self.bags.observe(person.number, person.identity, walk, chances):
                 earlier = {"track": before.track, "time_s": round(before.time_s, 2)}
                 yield (

@@ -17,6 +17,7 @@ from topogait.pipeline.pipeline import Pipeline
 from topogait.values.arrays import Array
 from topogait.values.barcodes import Barcodes
 from topogait.values.complexes import Complex, Sweep
+from topogait.values.names import shown
 from topogait.values.walks import Volume, Walk
 
 _MOST_FACES = 120_000
@@ -31,12 +32,26 @@ def inspect_walk(
     gallery: Gallery | None = None,
     walk: int | None = None,
 ) -> None:
-    """Write a self-contained page about an input's longest walk, or the `walk` counted from 1.
+    """Write a self-contained page about an input's longest walk.
 
-    With a `gallery` it uses that gallery's recipe, and shows the nearest people.
+    Parameters
+    ----------
+    source
+    out
+        The ``.html`` file to write.
+    pipeline
+        By default the gallery's, or else the default one.
+    gallery
+        Whose nearest people are shown.
+    walk
+        Take this walk, counted from 1.
+
+    Examples
+    --------
+    >>> topogait.inspect_walk("probes/walker-1.mp4", "walk.html")
     """
     check_output(out, [".html", ".htm"], pages.is_ours)
-    stages = gallery.pipeline if gallery else pipeline or Pipeline()
+    stages = gallery.pipeline if gallery else (pipeline or Pipeline()).fit_inputs([source])
     try:
         walks = [found for _, found in stages.each_walk(source, lambda w: (w, stages.volume(w)))]
         if walk is not None and not 1 <= walk <= len(walks):
@@ -120,15 +135,16 @@ def _surface(complex_: Complex, sweeps: Sequence[Sweep], barcodes: Barcodes) -> 
 
 def _comparison(gallery: Gallery, walk: Walk) -> dict[str, Any]:
     probe = gallery.pipeline.features(walk)
-    identity, candidates = gallery.match(probe)
+    answer = gallery.match(walk)
     rows = []
-    for candidate in candidates:
+    for candidate in answer.candidates:
         cosines = probe.block_cosines(gallery.person(candidate.name).vectors).reshape(
             -1, len(probe.block_sizes)
         )
         rows.append((candidate, cosines[cosines.mean(axis=1).argmax()].tolist()))
     return {
-        "identity": identity,
+        "identity": shown(answer.identity),
+        "answer": answer,
         "blocks": list(gallery.pipeline.signature(walk).blocks),
         "rows": rows,
     }

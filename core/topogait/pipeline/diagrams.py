@@ -43,6 +43,12 @@ def diagrams(
         ``bars[k][p]`` is an (n, 2) array of births and deaths for direction k in homology
         dimension p, 0 or 1. Bars of no length are left out, and one that never dies ends at
         ``inf``.
+
+    Examples
+    --------
+    >>> ((components, tunnels),) = topogait.diagrams(np.ones((3, 3, 3), bool), [(0, 0, 1)])
+    >>> components.tolist()
+    [[0.0, inf]]
     """
     voxels = np.asarray(volume)
     if voxels.dtype != bool and np.isin(voxels, (0, 1)).all():

@@ -26,9 +26,28 @@ def save_signatures(
 
     It holds ``signatures`` (n, d), ``sources`` (n,), ``frames`` (n, 2), ``block_names``,
     ``block_sizes`` and the ``recipe`` as YAML.
+
+    Parameters
+    ----------
+    path
+    sources
+        Inputs, or folders of them.
+    pipeline
+        By default the default one. A vectoriser that needs a fit is fitted on `sources`.
+    workers
+
+    Returns
+    -------
+    list of Exported or Failure
+        One for each saved walk and each input that could not be used.
+
+    Examples
+    --------
+    >>> saved = topogait.save_signatures("walks.npz", ["probes"])
     """
     pipeline, inputs = pipeline or Pipeline(), expand(sources)
     check_output(path, [".npz"], partial(holds_array, "block_names"))
+    pipeline = pipeline.fit_inputs(inputs)
     outcomes: list[Exported | Failure] = []
     walks: list[Exported] = []
     rows: list[Floats] = []

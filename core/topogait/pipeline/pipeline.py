@@ -2,21 +2,25 @@
 
 import logging
 import os
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
 from attrs import evolve
 
-from topogait.errors import InputError, PluginError
-from topogait.io.discovery import Source
+from topogait.errors import InputError, RecipeError, UsageError
+from topogait.io.discovery import PathLike, Source
 from topogait.io.footage import Footage, open_source, source_name
+from topogait.io.options import InputOptions
 from topogait.parallel.workers import Workers, anchored
-from topogait.pipeline.teaching import check_metric
+from topogait.pipeline.features import features_of
+from topogait.protocols import BackgroundSegmenter, Encoder, FittedVectoriser, Segmenter
 from topogait.recipes.layers import Overrides
 from topogait.recipes.recipe import Recipe
+from topogait.recipes.suiting import check_arrays
 from topogait.registry.registry import Registry
 from topogait.results import Failure
 from topogait.values.barcodes import Barcodes
@@ -27,6 +31,9 @@ from topogait.values.walks import Volume, Walk
 
 Result = TypeVar("Result")
 RecipeLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Recipe
+
+FITTING_WALKS = 200
+_AFTER_SIGNATURES = ("embedder.", "matcher.", "decider.")
 
 _log = logging.getLogger(__name__)
 
@@ -42,6 +49,14 @@ class Pipeline:
         Changes to it, such as ``{"backend": "gudhi"}``.
     registry
         The plugins to choose from. By default, all that are installed.
+    background
+        A picture or clip of the empty scene.
+    inputs
+        How to read inputs that do not speak for themselves.
+
+    Examples
+    --------
+    >>> (signature,) = topogait.Pipeline("paper-barcode").signatures("probes/walker-1.mp4")
     """
 
     def __init__(
@@ -49,9 +64,13 @@ class Pipeline:
         recipe: RecipeLike = "default",
         overrides: Overrides = (),
         registry: Registry | None = None,
+        background: PathLike | None = None,
+        inputs: InputOptions | None = None,
     ) -> None:
         self.recipe = Recipe.load(recipe, overrides, registry)
-        check_metric(self.recipe)
+        self.inputs = inputs or InputOptions()
+        self._background = Path(background).expanduser().absolute() if background else None
+        check_arrays(self.recipe)
 
     def detections(self, source: Source | Footage) -> Iterator[Detections]:
         """Find the people in each frame. Ready-made masks go to the grouper, not the segmenter.
@@ -69,10 +88,10 @@ class Pipeline:
         --------
         >>> masks = [found.pixels for found in Pipeline().detections("ada.mp4")]  # doctest: +SKIP
         """
-        footage = source if isinstance(source, Footage) else open_source(source)
+        footage = source if isinstance(source, Footage) else open_source(source, self.inputs)
         if footage.masks:
             return map(self.recipe.grouper.group, footage.masks)
-        return self.recipe.segmenter.segment(footage.frames or ())
+        return self._segmenter.segment(footage.frames or ())
 
     def walks(self, source: Source) -> Iterator[Walk]:
         """One walk for each person and pass, as each ends. Raises `InputError` if there is none."""
@@ -100,37 +119,73 @@ class Pipeline:
         sweeps = self.recipe.filtration.sweeps(complex_)
         return self.recipe.backend.compute(complex_, sweeps), complex_, sweeps
 
+    @property
+    def needs_fit(self) -> bool:
+        """Whether the vectoriser has to see some walks before it gives signatures."""
+        is_used = "vectoriser" in self.recipe.signature_stages
+        return is_used and self.recipe.lacks_arrays("vectoriser")
+
+    def fit(self, walks: Iterable[Walk | Volume]) -> "Pipeline":
+        """Fit a vectoriser that needs it, such as ``atol``.
+
+        Parameters
+        ----------
+        walks
+            Training walks, or their volumes. The first 200 usable ones are taken.
+
+        Returns
+        -------
+        Pipeline
+            A fitted copy, or this one if there is nothing to fit.
+
+        Examples
+        --------
+        >>> walks = topogait.Pipeline().walks("probes/walker-1.mp4")
+        >>> fitted = topogait.Pipeline("default", {"vectoriser": "atol"}).fit(walks)
+        """
+        vectoriser, barcodes = self.recipe.vectoriser, []
+        if not (self.needs_fit and isinstance(vectoriser, FittedVectoriser)):
+            return self
+        for walk in walks:
+            with suppress(InputError):
+                barcodes.append(self.topology(self._as_volume(walk))[0])
+            if len(barcodes) == FITTING_WALKS:
+                break
+        if not barcodes:
+            raise InputError("no walk is usable, so the vectoriser cannot be fitted")
+        fitted = vectoriser.fit(barcodes, self.recipe.seed)
+        return self.with_recipe(self.recipe.with_plugin("vectoriser", fitted))
+
+    def fit_inputs(self, sources: Sequence[Source]) -> "Pipeline":
+        """`fit` on the walks of an even sample of inputs, passing over those that fail."""
+
+        def walks() -> Iterator[Walk]:
+            for source in sources[:: 1 + len(sources) // FITTING_WALKS]:
+                with suppress(InputError):
+                    yield from self.walks(source)
+
+        return self.fit(walks())
+
     def signature(self, walk: Walk | Volume) -> Signature:
         """The signature of a walk, or of a volume as it is."""
-        volume = walk if isinstance(walk, Volume) else self.volume(walk)
-        barcodes, complex_, sweeps = self.topology(volume)
-        if not any(len(components.intervals) for components, _ in barcodes.bars):
-            raise InputError("the silhouettes are too thin or small to have a border")
-        return self.recipe.vectoriser.vectorise(barcodes, complex_, sweeps)
+        return self._encoder.encode(self._as_volume(walk))
 
-    def features(self, walk: Walk, *, mirror: bool = True, augment: bool = False) -> Features:
-        """A walk's signature, with its `mirror` image for a probe and `variants` for enrolment."""
-        volume = self.volume(walk)
-        signature = self.signature(volume)
-        others = [volume.mirrored()] if mirror and volume.may_be_mirrored else []
-        reading_count = 1 + len(others)
-        if augment:
-            # Seeded by the walk itself, so that order and batching change nothing.
-            content = zlib.crc32(np.packbits(volume.voxels).tobytes())
-            random = np.random.default_rng([self.recipe.seed, content])
-            others += [v for a in self.recipe.augmenters for v in a.augment(volume, random)]
-        rows = np.stack([signature.vector, *(self.signature(other).vector for other in others)])
-        if not np.isfinite(rows).all():
-            raise PluginError(f"{self.recipe.vectoriser} gave numbers that are not finite")
-        sizes = np.array([len(block) for block in signature.blocks.values()])
-        return Features(
-            orientations=rows[:reading_count],
-            augmented=rows[reading_count:],
-            block_sizes=sizes,
-            block_weights=np.array(signature.weights or [1] * len(sizes), np.float32),
-            frame_count=len(volume.voxels),
-            usual_spread=signature.usual_spread,
-        )
+    def features(self, walk: Walk, *, augment: bool = False) -> Features:
+        """Every signature of a walk: in each orientation and, for enrolment, augmented."""
+        augmenters = self.recipe.augmenters if augment else ()
+        return features_of(self.volume(walk), self._encoder, augmenters, self.recipe.seed)
+
+    def stretches(self, walk: Walk, *, augment: bool = False) -> list[Features]:
+        """The `features` of each usable stretch of one heading, by which walkers are named."""
+        found, problem = [], InputError("they stand or stay in place, and only a walk is named")
+        for stretch in walk.split():
+            try:
+                found.append(self.features(stretch, augment=augment))
+            except InputError as error:
+                problem = error
+        if not found:
+            raise problem
+        return found
 
     def signatures(self, source: Source) -> list[Signature]:
         """The signature of each usable walk in an input."""
@@ -175,7 +230,34 @@ class Pipeline:
 
     def portable(self) -> "Pipeline":
         """A copy to send to workers, which then need only the plugins that it uses."""
-        return Pipeline(evolve(self.recipe, registry=Registry()))
+        unused = [name for name in self.recipe.arrays if name.startswith(_AFTER_SIGNATURES)]
+        recipe = self.recipe.with_arrays(dict.fromkeys(unused))
+        return self.with_recipe(evolve(recipe, registry=Registry()))
+
+    def with_recipe(self, recipe: Recipe) -> "Pipeline":
+        """A copy that reads inputs as this does, with a recipe that is already checked."""
+        other = copy(self)
+        other.recipe = recipe
+        return other
+
+    @property
+    def _segmenter(self) -> Segmenter:
+        segmenter = self.recipe.segmenter
+        if self._background is None:
+            return segmenter
+        if not isinstance(segmenter, BackgroundSegmenter):
+            name = self.recipe.document["segmenter"]["use"]
+            raise RecipeError(f"the segmenter {name} cannot use a picture of the empty scene")
+        return segmenter.with_background(self._background)
+
+    @property
+    def _encoder(self) -> Encoder:
+        if self.needs_fit:
+            raise UsageError("this vectoriser has to be fitted first; see Pipeline.fit")
+        return self.recipe.encoder
+
+    def _as_volume(self, walk: Walk | Volume) -> Volume:
+        return walk if isinstance(walk, Volume) else self.volume(walk)
 
 
 def _attempt(

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from topogait.errors import UsageError
 from topogait.io.discovery import Source
 from topogait.parallel.workers import Workers
-from topogait.pipeline.pipeline import Pipeline, RecipeLike
+from topogait.pipeline.pipeline import FITTING_WALKS, Pipeline, RecipeLike
 from topogait.results import or_raise
 from topogait.values.arrays import Array, Floats
 from topogait.values.signatures import Signature
@@ -20,7 +20,7 @@ Sample: TypeAlias = Source | Walk | Volume
 
 
 class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Turns walks into rows of numbers. It learns nothing, so it cannot leak between folds.
+    """Turns walks into rows of numbers. Only a vectoriser such as ``atol`` needs `fit`.
 
     Each sample is a `Walk`, a `Volume`, or an input, of which the longest walk is taken.
 
@@ -30,6 +30,10 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         As for `Pipeline`. A grid search can try several of either.
     n_jobs
         How many processes.
+
+    Examples
+    --------
+    >>> rows = topogait.SignatureTransformer().fit_transform(["probes/walker-1.mp4"])
     """
 
     def __init__(
@@ -43,13 +47,17 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         self.n_jobs = n_jobs
 
     def fit(self, walks: Iterable[Sample], y: object = None) -> Self:
-        """Check the recipe, and name the columns after the first walk's signature."""
-        self.fit_transform(_listed(walks)[:1])
+        """Fit the vectoriser if it needs that, and name the columns."""
+        samples = _listed(walks)
+        self.fit_transform(samples if self._pipeline().needs_fit else samples[:1])
         return self
 
     def fit_transform(self, walks: Iterable[Sample], y: object = None) -> Floats:
         """`fit` and `transform` in one pass over the walks."""
-        signatures = self._signatures(walks)
+        samples, pipeline = _listed(walks), self._pipeline()
+        spread = samples[:: 1 + len(samples) // FITTING_WALKS]
+        self.arrays_ = pipeline.fit(_walk(pipeline, sample) for sample in spread).recipe.arrays
+        signatures = self._signatures(samples)
         blocks = signatures[0].blocks
         self.columns_ = [f"{name} {k}" for name in blocks for k in range(len(blocks[name]))]
         return np.stack([signature.vector for signature in signatures])
@@ -62,8 +70,13 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         """Each column's block and position in it."""
         return np.array(self.columns_, object)
 
+    def _pipeline(self) -> Pipeline:
+        return Pipeline(self.recipe, self.overrides or ())
+
     def _signatures(self, walks: Iterable[Sample]) -> list[Signature]:
-        pipeline = Pipeline(self.recipe, self.overrides or ())
+        pipeline = self._pipeline()
+        if pipeline.needs_fit:
+            pipeline = Pipeline(pipeline.recipe.with_arrays(getattr(self, "arrays_", {})))
         return or_raise(pipeline.map(_signature, _listed(walks), Workers(self.n_jobs)))
 
     def __sklearn_tags__(self) -> Any:
@@ -79,6 +92,9 @@ def _listed(walks: Iterable[Sample]) -> list[Any]:
     return list(np.asarray(walks)[:, 0] if is_column else walks)
 
 
+def _walk(pipeline: Pipeline, sample: Sample) -> Walk | Volume:
+    return sample if isinstance(sample, Walk | Volume) else max(pipeline.walks(sample), key=len)
+
+
 def _signature(pipeline: Pipeline, sample: Sample) -> Signature:
-    walk = sample if isinstance(sample, Walk | Volume) else max(pipeline.walks(sample), key=len)
-    return pipeline.signature(walk)
+    return pipeline.signature(_walk(pipeline, sample))

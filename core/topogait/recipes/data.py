@@ -1,12 +1,12 @@
 """The ``data`` section of an experiment's recipe."""
 
 from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from topogait.recipes import text
+from topogait.registry.registry import Registry
 
 
 @frozen
@@ -22,7 +22,7 @@ class DataSection:
     manifest
         A CSV file with a ``path`` column and one for each field, in place of a pattern.
     passes
-        A list of the passes in each video, in the form of KTH's ``00sequences.txt``.
+        A text file with a line for each video: its name, then its passes, as in ``1-75, 152-225``.
     subjects
         A CSV file with a ``subject`` column, whose other columns become fields.
     partition
@@ -42,21 +42,19 @@ class DataSection:
     only: dict[str, tuple[str, ...]] = Factory(dict)
     exclude: dict[str, tuple[str, ...]] = Factory(dict)
 
-    def __attrs_post_init__(self) -> None:
-        if self.layout is not None and self.layout not in layouts():
-            raise ValueError(
-                f"no layout is named {self.layout!r}; choose from {', '.join(layouts())}"
-            )
+    def laid_out(self, registry: Registry) -> Self:
+        """With its layout's values for the options that are not given."""
+        known = layouts(registry)
+        if self.layout is not None and self.layout not in known:
+            raise ValueError(f"no layout is named {self.layout!r}; choose from {', '.join(known)}")
         if not (self.layout or self.pattern or self.manifest):
-            raise ValueError(f"give a pattern, a manifest or a layout: {', '.join(layouts())}")
-
-    def option(self, name: str) -> str | None:
-        """An option's own value, or else its layout's."""
-        return getattr(self, name) or layouts().get(self.layout or "", {}).get(name)
+            raise ValueError(f"give a pattern, a manifest or a layout: {', '.join(known)}")
+        values = known.get(self.layout or "", {})
+        return evolve(self, **{k: v for k, v in values.items() if not getattr(self, k)})
 
 
 @cache
-def layouts() -> dict[str, dict[str, Any]]:
-    """The bundled layouts by name."""
-    path = Path(__file__).with_name("layouts.yaml")
-    return dict(text.parse(path.read_bytes(), path.name))
+def layouts(registry: Registry) -> dict[str, dict[str, Any]]:
+    """The layouts that plugins offer, by name."""
+    documents = (text.parse(path.read_bytes(), path.name) for path in registry.layouts)
+    return {name: layout for document in documents for name, layout in document.items()}

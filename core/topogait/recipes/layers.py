@@ -19,6 +19,7 @@ Overrides: TypeAlias = Mapping[str, Any] | Iterable[str]
 
 MAX_EXTENDS = 16
 KEYS = ("extends", "description", "seed", *STAGES, "data", "sweep")
+_OPTIONAL = ("embedder", "protocol", "data", "sweep")
 _WHOLE_VALUES = ("description", "seed", "augmenters")
 
 
@@ -62,7 +63,7 @@ class Draft:
                 )
             if key in _WHOLE_VALUES:
                 values[key] = setting
-            elif value is None and key in ("protocol", "data", "sweep"):
+            elif value is None and key in _OPTIONAL:
                 sections.pop(key, None)
             else:
                 sections[key] = sections.get(key, Section()).updated(key, setting)

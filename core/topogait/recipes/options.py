@@ -14,6 +14,7 @@ import cattrs
 from topogait.errors import RecipeError
 from topogait.io.files import from_folder
 from topogait.registry.implementations import options_of
+from topogait.values.fitted import Arrays
 
 Built = TypeVar("Built")
 
@@ -24,6 +25,7 @@ _KINDS = {
     float: "a number",
     str: "text",
     Path: "a file's path",
+    Arrays: "the path of an .npz file",
     NoneType: "null",
 }
 
@@ -37,10 +39,12 @@ class Setting:
     folder: Path
 
 
-def build(cls: type[Built], key: str, settings: Mapping[str, Setting], origin: str) -> Built:
+def build(
+    cls: type[Built], key: str, settings: Mapping[str, Setting], origin: str, **parts: Any
+) -> Built:
     """Make a `cls` from its settings. `key` and `origin` say where the recipe asks for it."""
     options = options_of(cls)
-    arguments = {}
+    arguments = dict(parts)
     for name, setting in settings.items():
         if name not in options:
             choices = f"choose from {', '.join(options)}" if options else "it takes none"
@@ -64,11 +68,15 @@ def convert(setting: Setting, annotation: Any, key: str) -> Any:
         raise RecipeError(
             f"{setting.origin}: {key} must be {wanted(annotation)}, not {setting.value!r}"
         ) from error
+    if isinstance(value, Arrays) and isinstance(value.source, Path):
+        return Arrays(from_folder(setting.folder, value.source).absolute())
     return from_folder(setting.folder, value).absolute() if isinstance(value, Path) else value
 
 
 def plain(value: Any) -> Any:
     """A value as JSON and YAML can hold it."""
+    if isinstance(value, Arrays):
+        return str(value.source) if isinstance(value.source, Path) else None
     if attrs.has(type(value)):
         return {name: plain(getattr(value, name)) for name in options_of(type(value))}
     if isinstance(value, Mapping):
@@ -146,5 +154,6 @@ _converter.register_structure_hook(float, _number)
 _converter.register_structure_hook(int, lambda value, _: int(_text(value)))
 _converter.register_structure_hook(bool, _truth)
 _converter.register_structure_hook(Path, lambda value, _: Path(_text(value)))
+_converter.register_structure_hook(Arrays, lambda value, _: Arrays(Path(_text(value))))
 for _origin, _hook in ((Literal, _choice), (tuple, _sequence), (list, _sequence), (dict, _mapping)):
     _converter.register_structure_hook_func(partial(_is_generic, _origin), _hook)

@@ -1,11 +1,8 @@
 """A checked recipe, with a plugin object for every stage."""
 
-import json
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
-from hashlib import file_digest, sha256
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -20,13 +17,11 @@ from topogait.recipes.data import DataSection
 from topogait.recipes.estimators import SklearnClassifier, sklearn_classifier
 from topogait.recipes.layers import Draft, Overrides, Section, file_layers, override_layers
 from topogait.recipes.options import Setting, build, convert, plain
-from topogait.registry.implementations import code_digest, options_of
+from topogait.registry.implementations import fitted_options, parts_of
 from topogait.registry.registry import Registry
+from topogait.values.fitted import Arrays
 
 MAX_VARIANTS = 1000
-
-DESCRIBING = ("cycle", "aligner", "complex", "filtration", "vectoriser", "augmenters", "seed")
-"""The keys that decide what a walk's signatures are. Every backend gives the same bars."""
 
 
 @attrs.frozen(eq=False, kw_only=True)
@@ -44,11 +39,13 @@ class Recipe:
     tracker: protocols.Tracker
     cycle: protocols.CycleDetector
     aligner: protocols.Aligner
+    encoder: protocols.Encoder
     complex: protocols.ComplexBuilder
     filtration: protocols.Filtration
     backend: protocols.PersistenceBackend
     vectoriser: protocols.Vectoriser
     augmenters: tuple[protocols.Augmenter, ...]
+    embedder: protocols.Embedder | None = None
     matcher: protocols.Matcher
     decider: protocols.Decider
     classifier: protocols.Classifier
@@ -57,7 +54,6 @@ class Recipe:
     seed: int
     document: Mapping[str, Any]
     registry: Registry = attrs.field(repr=False)
-    _fingerprints: dict[str, str] = attrs.field(init=False, factory=dict, repr=False)
 
     @classmethod
     def load(
@@ -68,10 +64,27 @@ class Recipe:
     ) -> "Recipe":
         """Read and check a recipe, given by bundled name, as a file, or as a document.
 
+        Parameters
+        ----------
+        recipe
+        overrides
+            Changes to it, as ``{"vectoriser.cuts": 12}`` or ``["vectoriser.cuts=12"]``.
+        registry
+            The plugins to choose from. By default, all that are installed.
+
+        Returns
+        -------
+        Recipe
+
         Raises
         ------
         RecipeError
             Naming the file, the key and the valid choices.
+
+        Examples
+        --------
+        >>> Recipe.load("paper-barcode", {"vectoriser.cuts": 12}).vectoriser.cuts
+        12
         """
         if isinstance(recipe, Recipe):
             if not overrides and registry is None:
@@ -106,14 +119,54 @@ class Recipe:
             label = " ".join(f"{key}={_inline(value)}" for key, value in changes.items())
             yield label, Recipe.load(self, {**changes, "sweep": None})
 
-    def fingerprint(self, keys: Iterable[str]) -> str:
-        """A digest of some keys' options, of the files that they name, and of their code."""
-        for key in (keys := list(keys)):
-            if key not in self._fingerprints:
-                text = json.dumps(getattr(self, key), default=_content)
-                # A default of 1 comes back from a stored recipe as 1.0.
-                self._fingerprints[key] = re.sub(r"(?<=\d)\.0\b", "", text)
-        return sha256(repr([self._fingerprints[key] for key in keys]).encode()).hexdigest()
+    @property
+    def signature_stages(self) -> dict[str, Any]:
+        """The part of `document` that gives a signature's numbers their meaning."""
+        # Every backend gives the same bars.
+        parts = [key for key in parts_of(type(self.encoder)) if key != "backend"]
+        return {key: self.document[key] for key in ("aligner", "encoder", *parts)}
+
+    @property
+    def arrays(self) -> dict[str, Arrays | None]:
+        """Every ``stage.option`` that holds `Arrays`, with None where they are not fitted."""
+        return {
+            f"{key}.{option}": getattr(plugin, option)
+            for key in protocols.STAGES
+            if attrs.has(type(plugin := getattr(self, key)))
+            for option in fitted_options(type(plugin))
+        }
+
+    def lacks_arrays(self, key: str) -> bool:
+        """Whether a stage has yet to be fitted."""
+        plugin = getattr(self, key)
+        options = fitted_options(type(plugin)) if plugin else []
+        return any(getattr(plugin, option) is None for option in options)
+
+    def with_arrays(self, arrays: Mapping[str, Arrays | None]) -> "Recipe":
+        """A copy with other values for some of `arrays`."""
+        recipe = self
+        for name in arrays.keys() & self.arrays.keys():
+            key, _, option = name.partition(".")
+            plugin = attrs.evolve(getattr(recipe, key), **{option: arrays[name]})
+            recipe = recipe.with_plugin(key, plugin)
+        return recipe
+
+    def with_plugin(self, key: str, plugin: Any) -> "Recipe":
+        """A copy with another object for a stage, such as a fitted one. `document` stays."""
+        changes = {key: plugin}
+        for other in protocols.STAGES:
+            if attrs.has(type(whole := getattr(self, other))) and key in parts_of(type(whole)):
+                changes[other] = attrs.evolve(whole, **{key: plugin})
+        return attrs.evolve(self, **changes)
+
+    def inheriting(self, other: "Recipe") -> "Recipe":
+        """A copy whose unfitted stages have the arrays of the same plugins in `other`."""
+        theirs, inherited = other.arrays, {}
+        for name, arrays in self.arrays.items():
+            key = name.partition(".")[0]
+            if arrays is None and type(getattr(self, key)) is type(getattr(other, key)):
+                inherited[name] = theirs[name]
+        return self.with_arrays(inherited)
 
     def to_yaml(self) -> str:
         """The whole recipe, as a file that loads to the same."""
@@ -128,22 +181,37 @@ class Recipe:
             raise RecipeError(f"{draft.values['seed'].origin}: seed must not be negative")
         description = convert(draft.values["description"], str | None, "description")
         document: dict[str, Any] = {"description": description or "", "seed": fields["seed"]}
-        for stage in protocols.STAGES:
-            if stage == "augmenters":
-                built = [_plugin(stage, s, registry) for s in _listed(draft.values[stage])]
-                fields[stage] = tuple(plugin for plugin, _ in built)
-                document[stage] = [entry for _, entry in built]
-            elif stage in draft.sections:
-                fields[stage], document[stage] = _plugin(stage, draft.sections[stage], registry)
+        entries: dict[str, Any] = {"embedder": None}
+
+        def stage(key: str) -> Any:
+            if key not in fields:
+                fields[key], entries[key] = _plugin(key, draft.sections[key], registry, stage)
+            return fields[key]
+
+        for key in protocols.STAGES:
+            if key == "augmenters":
+                built = [_plugin(key, s, registry, stage) for s in _listed(draft.values[key])]
+                fields[key] = tuple(plugin for plugin, _ in built)
+                entries[key] = [entry for _, entry in built]
+            elif key in draft.sections:
+                stage(key)
+        document |= {key: entries[key] for key in protocols.STAGES if key in entries}
         if (data := draft.sections.get("data")) is not None:
-            fields["data"] = build(DataSection, "data", data.options, "recipe")
-            document["data"] = {key: value for key, value in plain(fields["data"]).items() if value}
+            section = build(DataSection, "data", data.options, "recipe")
+            document["data"] = {key: value for key, value in plain(section).items() if value}
+            try:
+                fields["data"] = section.laid_out(registry)
+            except ValueError as error:
+                origin = next((setting.origin for setting in data.options.values()), "recipe")
+                raise RecipeError(f"{origin}: data: {error}") from error
         if (sweep := draft.sections.get("sweep")) is not None:
             document["sweep"] = {key: _choices(key, s) for key, s in sweep.options.items()}
         return cls(**fields, document=document, registry=registry)
 
 
-def _plugin(stage: str, section: Section, registry: Registry) -> tuple[Any, dict[str, Any]]:
+def _plugin(
+    stage: str, section: Section, registry: Registry, part: Callable[[str], Any]
+) -> tuple[Any, dict[str, Any]]:
     """The object that a section asks for, and the section spelled out."""
     names = [offer.name for offer in registry.of_stage(stage)]
     if section.use is None:
@@ -157,7 +225,8 @@ def _plugin(stage: str, section: Section, registry: Registry) -> tuple[Any, dict
         implementation = registry.find(stage, name)
     except RecipeError as error:
         raise RecipeError(f"{section.use.origin}: {error}") from None
-    plugin: object = build(implementation.cls, stage, section.options, section.use.origin)
+    parts = {key: part(key) for key in parts_of(implementation.cls)}
+    plugin: object = build(implementation.cls, stage, section.options, section.use.origin, **parts)
     return plugin, {"use": name, **plain(plugin)}
 
 
@@ -179,14 +248,3 @@ def _inline(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{key}: {_inline(item)}' for key, item in value.items())}}}"
     return f"[{', '.join(map(_inline, value))}]" if isinstance(value, list) else str(value)
-
-
-def _content(value: Any) -> Any:
-    if attrs.has(cls := type(value)):
-        return [code_digest(cls), {name: getattr(value, name) for name in options_of(cls)}]
-    if not isinstance(value, Path):
-        return repr(value)
-    if not value.is_file():
-        raise RecipeError(f"{value}: the recipe needs this file, which is missing")
-    with value.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()

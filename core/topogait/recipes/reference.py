@@ -58,7 +58,7 @@ def recipe_entries(registry: Registry) -> list[dict[str, str]]:
 def recipe_schema(registry: Registry) -> Schema:
     """A JSON Schema with which editors complete and check recipes."""
     stages = {stage: _stage_schema(stage, registry.of_stage(stage)) for stage in STAGES}
-    data = _mapping_schema(options_of(DataSection), {"layout": {"enum": list(layouts())}})
+    data = _mapping_schema(options_of(DataSection), {"layout": {"enum": list(layouts(registry))}})
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "topogait recipe",
@@ -69,8 +69,9 @@ def recipe_schema(registry: Registry) -> Schema:
             "description": {"type": "string"},
             "seed": {"type": "integer", "minimum": 0},
             **stages,
+            "embedder": {"anyOf": [stages["embedder"], {"type": "null"}]},
             "augmenters": _list_schema(stages["augmenters"]),
-            "data": {"anyOf": [{"enum": list(layouts())}, data]},
+            "data": {"anyOf": [{"enum": list(layouts(registry))}, data]},
             "sweep": {"type": ["object", "null"], "additionalProperties": {"type": "array"}},
         },
     }

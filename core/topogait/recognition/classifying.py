@@ -6,12 +6,14 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from topogait.errors import InputError, RecipeError
 from topogait.recipes.recipe import Recipe
-from topogait.values.arrays import Array, Floats, Ints
-from topogait.values.signatures import Features
+from topogait.recognition import orientations
+from topogait.recognition.embedding import embed, with_fitted_embedder
+from topogait.values.arrays import Array, Bools, Floats, Ints
+from topogait.values.signatures import Features, Person
 
 _FOLDS, _INNER_FOLDS = 5, 3
 _UNEVEN = 1.25
@@ -26,16 +28,22 @@ class Examples:
     people: Array
     class_count: int
 
-    def __getitem__(self, chosen: Ints) -> Self:
-        walks = [self.walks[k] for k in chosen]
+    def __getitem__(self, chosen: Ints | Bools) -> Self:
+        walks = [self.walks[k] for k in np.arange(len(self.walks))[chosen]]
         return type(self)(walks, self.classes[chosen], self.people[chosen], self.class_count)
+
+    def embedded(self, recipe: Recipe) -> tuple[Recipe, Self]:
+        """The recipe with its embedder fitted, on these if need be, and these through it."""
+        people = (Person(who, self[self.people == who].walks) for who in np.unique(self.people))
+        recipe = with_fitted_embedder(recipe, people)
+        return recipe, evolve(self, walks=embed(recipe, self.walks))
 
     def people_per_class(self) -> list[int]:
         return [len(set(self.people[self.classes == k])) for k in range(self.class_count)]
 
 
 @frozen(eq=False)
-class Learner:
+class FittedClassifier:
     """A fitted classifier, and the (classes,) offsets that are added to its scores."""
 
     estimator: Any
@@ -44,27 +52,26 @@ class Learner:
     @classmethod
     def fit(cls, recipe: Recipe, examples: Examples) -> Self:
         """Fit so that each label is equally likely, however many walks it has."""
-        learner = cls._fit_plainly(recipe, examples)
+        fitted = cls._fit_plainly(recipe, examples)
         counts = np.bincount(examples.classes)
         if (
             len(counts) != 2
             or counts.max() < _UNEVEN * counts.min()
             or min(examples.people_per_class()) < _FOLDS
         ):
-            return learner
+            return fitted
         # With more numbers than walks every training walk is fitted, and class weights do little.
         # So the border is moved to half way between the classes, as they score when held out.
         scores = held_out_scores(partial(cls._fit_plainly, recipe), examples, _INNER_FOLDS)
         middle = np.mean([scores[examples.classes == k].mean(axis=0) for k in (0, 1)], axis=0)
-        return cls(learner.estimator, -middle)
+        return cls(fitted.estimator, -middle)
 
     @classmethod
     def _fit_plainly(cls, recipe: Recipe, examples: Examples) -> Self:
         if len(set(examples.classes.tolist())) < 2:
             raise InputError("a classifier needs usable walks of at least two labels")
-        # On every reading, so that facing does not matter where it is unknown.
-        rows = np.concatenate([walk.orientations for walk in examples.walks])
-        targets = np.repeat(examples.classes, [len(walk.orientations) for walk in examples.walks])
+        rows, counts = orientations.stacked(examples.walks)
+        targets = np.repeat(examples.classes, counts)
         try:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "n_components > n_samples")
@@ -74,10 +81,9 @@ class Learner:
         return cls(estimator, np.zeros(examples.class_count))
 
     def scores(self, walks: Sequence[Features]) -> Floats:
-        """The (walks, classes) scores, averaged over each walk's readings. Higher is likelier."""
-        counts = np.array([len(walk.orientations) for walk in walks])
-        scores = self._score_rows(np.concatenate([walk.orientations for walk in walks]))
-        return np.add.reduceat(scores, np.cumsum(counts) - counts) / counts[:, None] + self.offsets  # type: ignore[no-any-return]
+        """The (walks, classes) scores, averaged over orientations. Higher is likelier."""
+        rows, counts = orientations.stacked(walks)
+        return orientations.averaged(self._score_rows(rows), counts) + self.offsets
 
     def _score_rows(self, rows: Floats) -> Floats:
         try:
@@ -96,7 +102,7 @@ class Learner:
 
 
 def held_out_scores(
-    fit: Callable[[Examples], Learner], examples: Examples, folds: int = _FOLDS
+    fit: Callable[[Examples], FittedClassifier], examples: Examples, folds: int = _FOLDS
 ) -> Floats:
     """Each walk's scores from a classifier that never saw its person."""
     from sklearn.model_selection import StratifiedGroupKFold
@@ -117,6 +123,7 @@ def fit_sharpness(scores: Floats, classes: Ints) -> float:
     targets are softened, so that a few walks without a mistake do not claim certainty.
     """
     from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax
 
     counts, class_count = np.bincount(classes)[classes, None], scores.shape[1]
     own = classes[:, None] == np.arange(class_count)
@@ -124,17 +131,9 @@ def fit_sharpness(scores: Floats, classes: Ints) -> float:
     unit = 1 / max(float(np.ptp(scores, axis=1).mean()), 1e-12)
 
     def loss(log_factor: float) -> float:
-        return float(
-            -(targets * np.log(softmax(scores * unit * np.exp(log_factor)) + 1e-300)).sum()
-        )
+        return float(-(targets * log_softmax(scores * unit * np.exp(log_factor), axis=1)).sum())
 
     return float(unit * np.exp(minimize_scalar(loss, bounds=(-6, 6)).x))
-
-
-def softmax(scores: Floats) -> Floats:
-    """Rows of scores as probabilities."""
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
 
 
 def _per_class(scores: Floats) -> Floats:

@@ -1,28 +1,27 @@
-"""Scores probes against a fitted set of people. Galleries and experiments both go through this."""
+"""Scores probes against everyone's templates."""
 
 import zlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
 from attrs import frozen
 
 from topogait.protocols import Index, Matcher
-from topogait.values.arrays import Array, Floats
-from topogait.values.signatures import Claim, Features, Person
+from topogait.recognition import orientations
+from topogait.values.arrays import Array, Floats, Ints
+from topogait.values.signatures import Features, Person, Probe
 
 MAX_SAMPLE_ROWS = 3000
 """A matcher is fitted on at most about this many signatures, which bounds its cost."""
-
-# The aligner usually guesses right, and a wrong mirror image can resemble a wrong person.
-_MIRROR_SHORTFALL = 0.8
 
 
 def sample_of(names: Iterable[str], person: Callable[[str], Person]) -> list[Person]:
     """As many people as the cap allows, picked by a hash of their names."""
     sample, rows = [], 0
     for name in sorted(names, key=lambda name: (zlib.crc32(name.encode()), name)):
-        walks = person(name).walks
+        if not (walks := person(name).walks):
+            continue
         per_walk = 1 + len(walks[0].augmented)
         # No one person may crowd out the rest.
         sample.append(Person(name, walks[: max(1, MAX_SAMPLE_ROWS // 20 // per_walk)]))
@@ -33,44 +32,48 @@ def sample_of(names: Iterable[str], person: Callable[[str], Person]) -> list[Per
 
 
 @frozen(eq=False)
-class Lineup:
+class Templates:
     """Everyone whom a probe is compared with.
 
     Attributes
     ----------
     index : Index
     names : sequence of str
-    templates : (people, k)
+    rows : (looks, k)
+        Each person's looks, person by person.
+    starts : (people,) int
+        Where each person's looks begin.
     """
 
     index: Index
     names: Sequence[str]
-    templates: Array
+    rows: Array
+    starts: Ints
+
+    @classmethod
+    def of(cls, index: Index, templates: Mapping[str, Array]) -> Self:
+        """Stack what `index` made of each person."""
+        looks = [np.atleast_2d(template) for template in templates.values()]
+        counts = np.array([len(each) for each in looks])
+        return cls(index, list(templates), np.concatenate(looks), np.cumsum(counts) - counts)
 
     @classmethod
     def fit(cls, matcher: Matcher, names: Collection[str], person: Callable[[str], Person]) -> Self:
         """Fit on a sample and make everyone's template, asking for one `person` at a time."""
         index = matcher.fit(sample_of(names, person))
-        return cls(index, list(names), np.stack([index.template(person(name)) for name in names]))
+        return cls.of(index, {name: index.template(person(name)) for name in names})
 
-    def scores(self, probes: Sequence[Features]) -> Floats:
-        """The (probes, people) scores. A mirror image counts only if it matches clearly better."""
-        scores = self.index.score(np.concatenate([p.orientations for p in probes]), self.templates)
-        counts = np.array([len(probe.orientations) for probe in probes])
-        mirrored = np.cumsum(counts) - 1
-        aligned = mirrored - counts + 1
-        shortfall = self.index.perfect_score - scores.max(axis=1)
-        is_better = shortfall[mirrored] < _MIRROR_SHORTFALL * shortfall[aligned]
-        chosen: Floats = scores[np.where(is_better, mirrored, aligned)]
-        return chosen
+    def scores(self, stretches: Sequence[Features]) -> Floats:
+        """The (stretches, people) scores, each against that person's best look."""
+        rows, counts = orientations.stacked(stretches)
+        scores = np.maximum.reduceat(self.index.score(rows, self.rows), self.starts, axis=1)
+        shortfalls = self.index.perfect_score - scores.max(axis=1)
+        return scores[orientations.better_rows(shortfalls, counts)]
 
-    def claim(self, probe: Features, scores: Floats, person: Person) -> Claim:
-        """The proposal that `probe`, with its row of `scores`, is `person`."""
-        position = self.names.index(person.name)
-        return Claim(
-            probe,
-            person,
-            float(scores[position]),
-            np.delete(scores, position),
-            self.index.perfect_score,
-        )
+    def pooled_scores(self, probes: Sequence[Probe]) -> Floats:
+        """The (probes, people) means of their stretches' scores, by length."""
+        stretches = [stretch for probe in probes for stretch in probe]
+        lengths = np.array([[stretch.frame_count] for stretch in stretches])
+        starts = np.cumsum([0, *map(len, probes[:-1])])
+        totals = np.add.reduceat(self.scores(stretches) * lengths, starts)
+        return totals / np.add.reduceat(lengths, starts)

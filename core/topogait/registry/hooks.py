@@ -20,3 +20,13 @@ def topogait_stages() -> Mapping[str, Mapping[str, type]] | None:
 @_hookspec
 def topogait_recipes() -> Iterable[Path] | None:
     """Offer YAML recipes, each under the name of its file."""
+
+
+@_hookspec
+def topogait_layouts() -> Iterable[Path] | None:
+    """Offer YAML files that map the names of data layouts to options of ``data``."""
+
+
+@_hookspec
+def topogait_labels() -> Mapping[str, str] | None:
+    """Offer the plain words for data sets' own labels, as in ``{"rucksack": "bag"}``."""

@@ -1,25 +1,28 @@
-"""What is known about one plugin class: its options, its docs and which code it runs."""
+"""What is known about one plugin class: its options, its parts and its docs."""
 
 import inspect
-import marshal
-import re
-import sys
 from functools import cache
-from hashlib import sha256
-from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import attrs
+
+from topogait.protocols import STAGES
+from topogait.values.fitted import Arrays
 
 
 @attrs.frozen
 class Option:
     """One recipe option. Its `default` is `attrs.NOTHING` if it must be given."""
 
+    owner: type
     name: str
     annotation: Any
     default: Any
-    summary: str
+
+    @property
+    def summary(self) -> str:
+        """Its entry in the numpydoc docstring of its class, or of a base."""
+        return _option_summaries(self.owner).get(self.name, "")
 
 
 @attrs.frozen
@@ -42,37 +45,38 @@ class Implementation:
 
 
 def options_of(cls: type) -> dict[str, Option]:
-    """The fields of an attrs class, with their entries in its numpydoc docstring."""
-    entries = re.findall(
-        r"^(\w[\w, ]*)(?: :.*)?\n((?: {4}.*\n?)+)", inspect.getdoc(cls) or "", re.M
-    )
-    docs = {name: " ".join(text.split()) for names, text in entries for name in names.split(", ")}
+    """The fields of an attrs class that a recipe may set."""
+    parts = parts_of(cls)
     return {
-        field.name: Option(field.name, field.type, _default(field), docs.get(field.name, ""))
+        field.name: Option(cls, field.name, field.type, _default(field))
         for field in attrs.fields(attrs.resolve_types(cls))
-        if field.init
+        if field.init and field.name not in parts
+    }
+
+
+def parts_of(cls: type) -> list[str]:
+    """The stages that a plugin is composed of, which are fields named and typed after them."""
+    fields = attrs.fields(attrs.resolve_types(cls))
+    return [field.name for field in fields if STAGES.get(field.name, ...) is field.type]
+
+
+def fitted_options(cls: type) -> list[str]:
+    """The options that hold `Arrays`."""
+    options = options_of(cls).values()
+    return [o.name for o in options if Arrays in (o.annotation, *get_args(o.annotation))]
+
+
+@cache
+def _option_summaries(cls: type) -> dict[str, str]:
+    from docstring_parser import numpydoc
+
+    return {
+        name.strip(): " ".join((entry.description or "").split())
+        for owner in reversed(cls.__mro__[:-1])
+        for entry in numpydoc.parse(inspect.getdoc(owner) or "").params
+        for name in entry.arg_name.split(",")
     }
 
 
 def _default(field: Any) -> Any:
     return field.default.factory() if hasattr(field.default, "factory") else field.default
-
-
-@cache
-def code_digest(cls: type) -> str:
-    """Changes when a class's code may have, so that stale signatures are never trusted.
-
-    A version number would miss the edits of someone who is working on a plugin. This covers the
-    source files in the class's folder or, for one from a script or notebook, its methods.
-    """
-    module = sys.modules.get(cls.__module__)
-    digest = sha256(cls.__qualname__.encode())
-    if cls.__module__ != "__main__" and (file := getattr(module, "__file__", None)):
-        in_package = getattr(module, "__package__", "")
-        for path in sorted(Path(file).parent.glob("*.py")) if in_package else [Path(file)]:
-            digest.update(path.read_bytes())
-    else:
-        for name, member in vars(cls).items():
-            if inspect.isfunction(member) and not name.startswith("__"):
-                digest.update(marshal.dumps(member.__code__, 2))
-    return digest.hexdigest()

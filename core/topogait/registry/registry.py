@@ -1,6 +1,7 @@
 """Which plugins and recipes there are."""
 
 import logging
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.metadata import entry_points
@@ -33,6 +34,8 @@ class Registry:
 
     implementations: tuple[Implementation, ...] = ()
     recipes: tuple[BundledRecipe, ...] = ()
+    layouts: tuple[Path, ...] = ()
+    labels: Mapping[str, str] = attrs.Factory(dict)
     problems: tuple[str, ...] = ()
 
     @staticmethod
@@ -70,7 +73,13 @@ class Registry:
                     registry = registry.with_stage(stage, name, cls, package)
         paths = [Path(path) for paths in manager.hook.topogait_recipes() for path in paths]
         recipes = (BundledRecipe(path.stem, path, package) for path in paths)
-        return attrs.evolve(registry, recipes=(*self.recipes, *recipes))
+        layouts = (Path(path) for paths in manager.hook.topogait_layouts() for path in paths)
+        return attrs.evolve(
+            registry,
+            recipes=(*self.recipes, *recipes),
+            layouts=(*self.layouts, *layouts),
+            labels=dict(ChainMap(*manager.hook.topogait_labels(), dict(self.labels))),
+        )
 
     def with_stage(self, stage: str, name: str, cls: type, package: str = "this program") -> Self:
         """Add one class, as from a notebook."""
@@ -81,8 +90,9 @@ class Registry:
         if not attrs.has(cls):
             raise PluginError(f"{stage} {name} must be an attrs class; mark it with @attrs.frozen")
         methods = [method for method in vars(STAGES[stage]) if not method.startswith("_")]
-        if missing := [method for method in methods if not hasattr(cls, method)]:
-            raise PluginError(f"{stage} {name} needs the method {missing[0]}()")
+        members = {*dir(cls), *attrs.fields_dict(cls)}
+        if missing := [method for method in methods if method not in members]:
+            raise PluginError(f"{stage} {name} needs {' and '.join(missing)}")
         added = Implementation(stage, name, cls, package)
         return attrs.evolve(self, implementations=(*self.implementations, added))
 

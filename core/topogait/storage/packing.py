@@ -1,34 +1,39 @@
-"""Walks and descriptions as bytes: arrays in numpy's own format, end to end, never pickled."""
+"""Walks and features as bytes: arrays in numpy's own format, end to end, never pickled."""
 
 import io
 import math
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any, Literal
 
 import numpy as np
 
-from topogait.io import limits
 from topogait.values.arrays import Array
 from topogait.values.signatures import Features
 from topogait.values.walks import Walk
 
+_MAX_WALK_BYTES = 2**28
 
-def pack(arrays: Iterable[Array]) -> bytes:
-    """Write arrays one after another, and then a checksum."""
+
+class DamageError(ValueError):
+    """Stored bytes are not the ones that were written."""
+
+
+def pack(arrays: Iterable[Array], key: str = "") -> bytes:
+    """Write arrays one after another, and then a checksum of them and of their `key`."""
     buffer = io.BytesIO()
     for array in arrays:
         np.lib.format.write_array(buffer, np.asarray(array), (1, 0), allow_pickle=False)
-    buffer.write(zlib.crc32(buffer.getvalue()).to_bytes(4, "little"))
+    buffer.write(_checksum(buffer.getvalue(), key))
     return buffer.getvalue()
 
 
-def unpack(data: bytes) -> list[Array]:
-    """Undo `pack`. Raises `ValueError` if the bytes are damaged."""
-    if zlib.crc32(memoryview(data)[:-4]).to_bytes(4, "little") != data[-4:] or len(data) <= 4:
-        raise ValueError("checksum mismatch")
+def unpack(data: bytes, key: str = "") -> list[Array]:
+    """Undo `pack`. Raises `DamageError` if the bytes or the key are not as they were."""
+    if not isinstance(data, bytes) or _checksum(memoryview(data)[:-4], key) != data[-4:]:
+        raise DamageError("checksum mismatch")
     arrays, at = [], 0
     while at < len(data) - 4:
         start = data.index(b"\n", at) + 1
@@ -37,6 +42,10 @@ def unpack(data: bytes) -> list[Array]:
         arrays.append(numbers.copy().reshape(shape, order=order))
         at = start + numbers.nbytes
     return arrays
+
+
+def _checksum(data: bytes | memoryview, key: str) -> bytes:
+    return zlib.crc32(data, zlib.crc32(str(key).encode())).to_bytes(4, "little")
 
 
 @lru_cache
@@ -51,20 +60,20 @@ def _header(line: bytes) -> tuple[tuple[int, ...], Literal["C", "F"], np.dtype[A
 
 
 def pack_walk(walk: Walk) -> bytes:
-    """A walk's silhouettes, boxes and times, compressed without loss."""
+    """A walk's silhouettes, boxes, times and stretches, compressed without loss."""
     bits = np.packbits(walk.masks, axis=2)
-    return zlib.compress(pack([bits, walk.boxes, walk.numbers, walk.times_s]), 3)
+    return zlib.compress(pack([bits, walk.boxes, walk.numbers, walk.times_s, walk.stretches]), 3)
 
 
 def unpack_walk(data: bytes) -> Walk:
     """Undo `pack_walk`. Raises `ValueError` if the bytes are damaged."""
     try:
-        raw = zlib.decompressobj().decompress(data, limits.MAX_ARRAY_BYTES // 8)
+        raw = zlib.decompressobj().decompress(data, _MAX_WALK_BYTES)
     except zlib.error as error:
         raise ValueError(error) from error
-    bits, boxes, numbers, times_s = unpack(raw)
+    bits, boxes, *by_frame = unpack(raw)
     masks = np.unpackbits(bits, axis=2, count=boxes[:, 2].max()).view(bool)
-    return Walk(masks, boxes, numbers, times_s)
+    return Walk(masks, boxes, *by_frame)
 
 
 def walk_digest(walk: Walk) -> str:
@@ -73,31 +82,33 @@ def walk_digest(walk: Walk) -> str:
     return sha256(repr(bits.shape).encode() + bits.tobytes()).hexdigest()
 
 
-def pack_features(description: Features) -> bytes:
-    """A description in 16 bits a number, relative to its largest."""
-    rows = np.concatenate([description.orientations, description.augmented])
+def pack_features(stretches: Sequence[Features], key: str) -> bytes:
+    """The features of a walk's stretches, in 16 bits a number. An unusable walk has none."""
+    return pack((array for stretch in stretches for array in _quantised(stretch)), key)
+
+
+def unpack_features(data: bytes, key: str) -> list[Features]:
+    """Undo `pack_features`. Raises `DamageError` if the bytes are damaged."""
+    arrays = unpack(data, key)
+    return [_restored(*pair) for pair in zip(arrays[::2], arrays[1::2], strict=True)]
+
+
+def _quantised(stretch: Features) -> tuple[Array, Array]:
+    rows = np.concatenate([stretch.orientations, stretch.augmented])
     step = float(np.abs(rows).max() or 1) / np.iinfo(np.int16).max
     # A power of two keeps whole numbers, such as counts of bars, exact.
     step = 2.0 ** np.ceil(np.log2(step))
-    header = [
-        step,
-        len(description.orientations),
-        description.frame_count,
-        description.usual_spread or 0,
-    ]
-    blocks = np.stack([description.block_sizes, description.block_weights])
-    return pack([np.concatenate([header, blocks.ravel()]), np.rint(rows / step).astype(np.int16)])
+    header = [step, len(stretch.orientations), stretch.frame_count, stretch.usual_spread or 0]
+    blocks = np.stack([stretch.block_sizes, stretch.block_weights])
+    return np.concatenate([header, blocks.ravel()]), np.rint(rows / step).astype(np.int16)
 
 
-def unpack_features(data: bytes) -> Features:
-    """Undo `pack_features`. Raises `ValueError` if the bytes are damaged."""
-    header, levels = unpack(data)
+def _restored(header: Array, levels: Array) -> Features:
     rows = np.multiply(levels, np.float32(header[0]), dtype=np.float32)
     (_, count, frames, spread), (sizes, weights) = header[:4].tolist(), header[4:].reshape(2, -1)
-    readings, variants = rows[: int(count)], rows[int(count) :]
     return Features(
-        readings,
-        variants,
+        rows[: int(count)],
+        rows[int(count) :],
         sizes.astype(int),
         weights.astype(np.float32),
         int(frames),

@@ -1,185 +1,208 @@
-"""Labelled walks, their recipe, and the cache of their descriptions."""
+"""What a gallery and a model have in common: walks, a recipe, and caches that follow both."""
 
-import json
 import logging
-import sqlite3
-import unicodedata
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import partial
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from attrs import frozen
 
-from topogait.errors import InputError, StoreError, UsageError
+from topogait.errors import RebuiltError, RecipeError, StoreError
+from topogait.io.discovery import PathLike
+from topogait.io.options import InputOptions
 from topogait.parallel.workers import Workers
-from topogait.pipeline.pipeline import Pipeline
-from topogait.recipes.recipe import DESCRIBING, Recipe
-from topogait.storage import database, packing
-from topogait.storage.database import get_meta, set_meta
-from topogait.values.signatures import Features, State
+from topogait.pipeline.pipeline import Pipeline, RecipeLike
+from topogait.recipes.layers import Overrides
+from topogait.recipes.recipe import Recipe
+from topogait.registry.registry import Registry
+from topogait.storage import describing, stored_recipe
+from topogait.storage.database import Access, Database
+from topogait.storage.fingerprints import features_fingerprint, fingerprint
+from topogait.storage.packing import DamageError
+from topogait.storage.tables import Tables
+from topogait.values.signatures import Features
 from topogait.values.walks import Walk
 
-MAX_LABEL_LENGTH = 200
-_BATCH_WALKS = 2000
+Engine = TypeVar("Engine")
+Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
 
 
-@frozen
-class PackedWalk:
-    """A walk and its description, ready to be stored."""
+@frozen(eq=False)
+class Loaded(Generic[Engine]):
+    """One revision of a file, ready to answer: its fitted pipeline, and what gives the answers."""
 
-    digest: str
-    silhouettes: bytes
-    description: bytes
+    revision: str
+    pipeline: Pipeline
+    engine: Engine
 
-    @classmethod
-    def of(cls, pipeline: Pipeline, walk: Walk, kind: str) -> "PackedWalk":
-        return cls(
-            packing.walk_digest(walk), packing.pack_walk(walk), _described(pipeline, walk, kind)
-        )
-
-
-def checked_label(label: str) -> str:
-    """A name or label in the one form in which it is stored, however its accents were typed."""
-    clean = unicodedata.normalize("NFC", label.strip())
-    unprintable = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in clean)
-    if not 0 < len(clean) <= MAX_LABEL_LENGTH or unprintable:
-        raise UsageError(
-            f"a name or label is 1 to {MAX_LABEL_LENGTH} printable characters, not {label[:40]!r}"
-        )
-    return clean
+    def check(self, pipeline: Pipeline) -> None:
+        """Raise `RebuiltError` unless what `pipeline` has made can be compared with the file."""
+        keys = ("cycle", "aligner", "encoder")
+        if fingerprint(pipeline.recipe, keys) != fingerprint(self.pipeline.recipe, keys):
+            raise RebuiltError("the file's recipe has just changed; ask again")
 
 
-@frozen
-class Store:
-    """A gallery's or a model's file. `kind` says which."""
+class Store(ABC, Generic[Engine]):
+    """A file of labelled walks that remembers its recipe. The file is open only during a call."""
 
-    path: Path
-    kind: str
+    _kind: ClassVar[str]
+    _fitted_keys: ClassVar[tuple[str, ...]]
+    _rebuilding: ClassVar[str]
 
-    def create(self, recipe: Recipe) -> None:
-        """Make the file, unless it is there."""
-        if not self.path.exists():
-            database.create(self.path, {"kind": self.kind, **_recipe_meta(recipe)})
-
-    def transaction(self, *, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return database.transaction(self.path, self.kind, write=write)
-
-    def recipe_document(self) -> dict[str, object]:
-        with self.transaction() as connection, self.decoding():
-            return dict(json.loads(get_meta(connection, "recipe")))
-
-    def counts(self) -> dict[str, int]:
-        """How many walks each label has."""
-        with self.transaction() as connection:
-            return dict(connection.execute("SELECT label, count(*) FROM walks GROUP BY label"))
-
-    def insert(
+    def __init__(
         self,
-        connection: sqlite3.Connection,
-        walk: PackedWalk,
-        label: str,
-        subject: str | None = None,
-    ) -> bool:
-        """Add a walk, and say whether it was new. One that has another label is refused."""
-        known = connection.execute("SELECT label FROM walks WHERE digest = ?", (walk.digest,))
-        for (other,) in known:
-            if other != label:
-                raise InputError(f"this walk is already filed under {other!r}")
-            return False
-        alike = "SELECT label FROM walks WHERE label = ?1 COLLATE NOCASE AND label != ?1 LIMIT 1"
-        for (other,) in connection.execute(alike, (label,)):
-            raise InputError(
-                f"{label!r} differs from {other!r} only in letter case; spell them alike"
-            )
-        row = (label, subject, walk.digest, walk.silhouettes)
-        number = connection.execute("INSERT INTO walks VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-        connection.execute("INSERT INTO descriptions VALUES (?, ?)", (number, walk.description))
-        return True
-
-    def descriptions(self, connection: sqlite3.Connection, label: str) -> dict[int, Features]:
-        """A label's usable walks by number, in an order that does not depend on their arrival."""
-        rows = connection.execute(
-            "SELECT id, arrays FROM walks JOIN descriptions ON walk = id WHERE label = ? "
-            "ORDER BY digest",
-            (label,),
-        )
-        with self.decoding():
-            return {number: packing.unpack_features(arrays) for number, arrays in rows}
-
-    def fitted(self, connection: sqlite3.Connection) -> State:
-        """The arrays that `set_fitted` stored."""
-        with self.decoding():
-            rows = connection.execute("SELECT name, array FROM fitted")
-            return {name: packing.unpack(array)[0] for name, array in rows}
-
-    def set_fitted(self, connection: sqlite3.Connection, state: State, fingerprint: str) -> None:
-        """Replace all that was fitted. `fingerprint` names the stages that did it."""
-        connection.execute("DELETE FROM fitted")
-        connection.execute("DELETE FROM templates")
-        rows = ((name, packing.pack([array])) for name, array in state.items())
-        connection.executemany("INSERT INTO fitted VALUES (?, ?)", rows)
-        set_meta(connection, "fitted_by", fingerprint)
-
-    def is_current(self, connection: sqlite3.Connection, recipe: Recipe) -> bool:
-        """Whether the stored descriptions were made by exactly these stages."""
-        return get_meta(connection, "described_by") == recipe.fingerprint(DESCRIBING)
-
-    def describe_again(
-        self, connection: sqlite3.Connection, recipe: Recipe, workers: Workers | None = None
+        path: PathLike,
+        recipe: RecipeLike | None = None,
+        overrides: Overrides = (),
+        registry: Registry | None = None,
+        background: PathLike | None = None,
+        inputs: InputOptions | None = None,
     ) -> None:
-        """Derive every description anew from the silhouettes, and keep `recipe` from now on."""
-        connection.execute("DELETE FROM descriptions")
-        self.set_fitted(connection, {}, "")
-        for key, value in _recipe_meta(recipe).items():
-            set_meta(connection, key, value)
-        work = partial(_described_again, Pipeline(recipe).portable(), self.kind)
-        walks = connection.execute("SELECT id, label, silhouettes FROM walks")
-        while batch := walks.fetchmany(_BATCH_WALKS):
-            results = (workers or Workers()).map(work, [row[2] for row in batch], "Rebuilding")
-            for result, (number, label, _) in zip(results, batch, strict=True):
-                if isinstance(result, bytes):
-                    connection.execute("INSERT INTO descriptions VALUES (?, ?)", (number, result))
-                else:
-                    _log.warning(
-                        "%s: a walk of %r is kept but not used: %s", self.path, label, result
-                    )
-
-    @contextmanager
-    def decoding(self) -> Iterator[None]:
-        """Report damaged contents as such."""
-        try:
-            yield
-        except (ValueError, KeyError, TypeError, MemoryError) as error:
-            raise StoreError(
-                f"{self.path}: is damaged ({error}); try {self.rebuild_command}"
-            ) from error
+        self.path = Path(path)
+        self._database = Database(self.path, self._kind)
+        self._asked = (recipe, overrides)
+        self._reading = (background, inputs)
+        self._registry = registry or (recipe.registry if isinstance(recipe, Recipe) else None)
+        self._own: tuple[str, Recipe] | None = None
+        self._changes: dict[str, Any] | None = None
+        self._loaded: Loaded[Engine] | None = None
 
     @property
-    def rebuild_command(self) -> str:
-        if self.kind == "model":
-            return "training it again"
-        return f"'topogait gallery rebuild {self.path}'"
+    def recipe(self) -> Recipe:
+        """The file's own recipe, or for a file not yet made, the one that it will keep."""
+        if not self._database.exists:
+            return Recipe.load(self._asked[0] or "default", self._asked[1], self._registry)
+        with self._database.transaction() as tables:
+            return self._recipe_in(tables)
 
+    @property
+    def pipeline(self) -> Pipeline:
+        """The stages for new inputs: the file's own, with the changes asked for on opening."""
+        pipeline = self._for_inputs(self.recipe)
+        if pipeline.needs_fit and self._database.exists:
+            return self._read(lambda _, loaded: loaded.pipeline)
+        return pipeline
 
-def _recipe_meta(recipe: Recipe) -> dict[str, str]:
-    experiment = ("data", "protocol", "sweep")
-    document = {key: value for key, value in recipe.document.items() if key not in experiment}
-    return {"recipe": json.dumps(document), "described_by": recipe.fingerprint(DESCRIBING)}
+    @staticmethod
+    @abstractmethod
+    def _describe(pipeline: Pipeline, walk: Walk) -> list[Features]:
+        """The features that are kept for a walk."""
 
+    @abstractmethod
+    def _fitted_by(self, recipe: Recipe) -> str:
+        """A fingerprint of all that `_fit` runs."""
 
-def _described(pipeline: Pipeline, walk: Walk, kind: str) -> bytes:
-    # A drawn-on bag would falsify a model's labels, so only galleries get variants.
-    for_model = kind == "model"
-    return packing.pack_features(pipeline.features(walk, mirror=for_model, augment=not for_model))
+    @abstractmethod
+    def _fit(self, tables: Tables, recipe: Recipe) -> None:
+        """Fit whatever the caches lack."""
 
+    @abstractmethod
+    def _engine(self, tables: Tables, recipe: Recipe) -> Engine:
+        """Load what `_fit` stored."""
 
-def _described_again(pipeline: Pipeline, kind: str, silhouettes: bytes) -> bytes | str:
-    try:
-        return _described(pipeline, packing.unpack_walk(silhouettes), kind)
-    except InputError as error:
-        return str(error)
-    except ValueError as error:
-        return f"its silhouettes cannot be read ({error})"
+    def _needs_fit(self, tables: Tables) -> bool:
+        return False
+
+    def _drop_outgrown(self, tables: Tables) -> None:
+        return
+
+    def _recipe_in(self, tables: Tables) -> Recipe:
+        key = tables.meta("recipe") + tables.meta("arrays")
+        if self._own is None or self._own[0] != key:
+            try:
+                # An embedder is gained by a rebuild, and never by opening.
+                document = {"embedder": None, **stored_recipe.document(tables)}
+                recipe = Recipe.load(document, registry=self._registry)
+            except RecipeError as error:
+                raise StoreError(
+                    f"{self.path}: its {error}. Install what it names, or choose another recipe "
+                    f"by {self._rebuilding.format(self.path)}"
+                ) from error
+            self._own = key, stored_recipe.with_own_arrays(tables, recipe)
+        return self._own[1]
+
+    def _for_inputs(self, own: Recipe, fitted: Recipe | None = None) -> Pipeline:
+        if self._changes is None:
+            asked = Recipe.load(self._asked[0] or own, self._asked[1], self._registry)
+            changes, refused = stored_recipe.changes(own, asked.inheriting(own), self._fitted_keys)
+            if refused:
+                raise RecipeError(
+                    f"{self.path} was made with another {refused[0]}; to change that, give the "
+                    f"recipe to {self._rebuilding.format(self.path)}"
+                )
+            self._changes = changes
+        recipe = Recipe.load(own, self._changes).inheriting(fitted or own)
+        return Pipeline(recipe, (), None, *self._reading)
+
+    def _read(self, work: Callable[[Tables, Loaded[Engine]], Result]) -> Result:
+        """Do `work` on a view in which the caches are up to date, and sound."""
+        with suppress(DamageError):
+            with self._database.transaction() as tables:
+                if loaded := self._current(tables):
+                    return work(tables, loaded)
+            with self._writing("cache") as tables:
+                return work(tables, self._current(tables) or self._update(tables))
+        _log.warning("%s: a cache is damaged; making it again.", self.path)
+        with self._writing("cache") as tables:
+            tables.caches.clear_features()
+            tables.caches.clear_fitted()
+            return work(tables, self._update(tables))
+
+    @contextmanager
+    def _writing(self, access: Access = "write") -> Iterator[Tables]:
+        """A transaction in which no cache is from other stages than today's."""
+        with self._database.transaction(access) as tables:
+            self._drop_stale(tables)
+            yield tables
+
+    def _drop_stale(self, tables: Tables) -> None:
+        for key, today in self._fingerprints(self._recipe_in(tables)).items():
+            if (before := tables.meta(key)) != today:
+                if key == "described_by":
+                    if before:
+                        _log.info("%s: its stages have changed; rebuilding.", self.path)
+                    tables.caches.clear_features()
+                tables.caches.clear_fitted()
+                tables.set_meta(key, today)
+
+    def _fingerprints(self, recipe: Recipe) -> dict[str, str]:
+        return {"described_by": features_fingerprint(recipe), "fitted_by": self._fitted_by(recipe)}
+
+    def _current(self, tables: Tables) -> Loaded[Engine] | None:
+        if self._loaded is None or self._loaded.revision != tables.meta("revision"):
+            marks = self._fingerprints(self._recipe_in(tables))
+            is_stale = any(tables.meta(key) != today for key, today in marks.items())
+            if is_stale or tables.caches.without_features() or self._needs_fit(tables):
+                return None
+            self._loaded = self._load(tables)
+        return self._loaded
+
+    def _update(self, tables: Tables, workers: Workers | None = None) -> Loaded[Engine]:
+        self._drop_outgrown(tables)
+        pipeline = Pipeline(stored_recipe.with_cached_arrays(tables, self._recipe_in(tables)))
+        if pipeline.needs_fit and tables.counts():
+            pipeline = pipeline.fit(describing.stored_walks(tables))
+            tables.caches.clear_features()
+            tables.caches.clear_fitted()
+            stored_recipe.cache_arrays(tables, pipeline.recipe, "vectoriser")
+        describing.describe_missing(tables, self._describe, pipeline, self.path, workers)
+        self._fit(tables, pipeline.recipe)
+        self._loaded = None
+        return self._load(tables)
+
+    def _load(self, tables: Tables) -> Loaded[Engine]:
+        own = self._recipe_in(tables)
+        pipeline = self._for_inputs(own, stored_recipe.with_cached_arrays(tables, own))
+        return Loaded(tables.meta("revision"), pipeline, self._engine(tables, pipeline.recipe))
+
+    def _draft(self, recipe: Recipe) -> Self:
+        """A store like this one with no walks yet, in memory."""
+        draft = type(self)(self.path, registry=recipe.registry)
+        draft._database = Database.blank(self.path, self._kind)
+        with draft._database.transaction("write") as tables:
+            stored_recipe.keep(tables, recipe)
+        return draft

@@ -7,35 +7,39 @@ import numpy as np
 from attrs import evolve
 
 from topogait.experiments.evaluation import check_trial
-from topogait.protocols import Classifier, Decider, Matcher, Splitter
-from topogait.recognition.matching import Lineup
+from topogait.protocols import Classifier, Decider, Embedder, Matcher, Splitter
+from topogait.recognition.deciding import Recogniser, with_fitted_decider
+from topogait.recognition.matching import Templates
 from topogait.storage import packing
 from topogait.testing import samples
-from topogait.testing.expectations import expect
+from topogait.testing.expectations import expect, expect_fit_in_arrays
 
 
-def _lineup(matcher: Matcher, count: int = 3) -> Lineup:
+def _templates(matcher: Matcher, count: int = 3) -> Templates:
     people = {person.name: person for person in samples.people(count)}
-    return Lineup.fit(matcher, people, people.__getitem__)
+    return Templates.fit(matcher, people, people.__getitem__)
 
 
 def check_ranks_the_right_person_first(matcher: Matcher) -> None:
     """Higher scores are closer, and none is above the perfect score."""
-    lineup = _lineup(matcher)
-    scores = lineup.scores([samples.features(seed, 2) for seed in range(3)])
+    templates = _templates(matcher)
+    scores = templates.scores([samples.features(seed, 2) for seed in range(3)])
     expect(scores.argmax(axis=1).tolist() == [0, 1, 2], "must score the right person highest")
-    expect(scores.max() <= lineup.index.perfect_score + 1e-4, "must not score above perfect_score")
+    expect(
+        scores.max() <= templates.index.perfect_score + 1e-4, "must not score above perfect_score"
+    )
 
 
 def check_state_restores(matcher: Matcher) -> None:
     """A gallery saves the state as plain arrays, and scores with what it loads."""
-    lineup, probes = _lineup(matcher), [samples.features(0, 2)]
+    templates, probes = _templates(matcher), [samples.features(0, 2)]
     state = {
-        name: packing.unpack(packing.pack([array]))[0] for name, array in lineup.index.state.items()
+        name: packing.unpack(packing.pack([array]))[0]
+        for name, array in templates.index.state.items()
     }
-    restored = evolve(lineup, index=matcher.restore(state))
+    restored = evolve(templates, index=matcher.restore(state))
     expect(
-        np.allclose(lineup.scores(probes), restored.scores(probes)),
+        np.allclose(templates.scores(probes), restored.scores(probes)),
         "must score the same when restored",
     )
 
@@ -43,20 +47,47 @@ def check_state_restores(matcher: Matcher) -> None:
 def check_works_from_one_walk(matcher: Matcher) -> None:
     """Every gallery starts with one."""
     person = evolve(samples.people(1)[0], walks=[samples.features(0, 0)])
-    lineup = Lineup.fit(matcher, [person.name], lambda _: person)
-    own, other = lineup.scores([samples.features(0, 2), samples.features(1, 2)])[:, 0]
+    templates = Templates.fit(matcher, [person.name], lambda _: person)
+    own, other = templates.scores([samples.features(0, 2), samples.features(1, 2)])[:, 0]
     expect(own > other, "must score a person above a stranger in a gallery of one walk")
 
 
-def check_accepts_only_the_leader(decider: Decider) -> None:
-    """Someone's own walk is accepted for them, and not for another."""
-    lineup, people = _lineup(samples.pipeline().recipe.matcher), samples.people()
-    probe = samples.features(0, 0)
-    (scores,) = lineup.scores([probe])
-    expect(decider.accepts(lineup.claim(probe, scores, people[0])), "must accept an enrolled walk")
-    expect(
-        not decider.accepts(lineup.claim(probe, scores, people[1])),
-        "must refuse it for someone else",
+def _fitted(embedder: Embedder) -> Embedder:
+    return embedder.fit(samples.people(7)[3:])
+
+
+def check_embedder_keeps_its_fit(embedder: Embedder) -> None:
+    """A gallery keeps only the options of type `Arrays`."""
+    expect_fit_in_arrays(embedder, _fitted(embedder))
+
+
+def check_embeds_each_row_by_itself(embedder: Embedder) -> None:
+    """A probe's numbers must not depend on what it is batched with."""
+    walks, embedder = [samples.features(seed, 2) for seed in range(3)], _fitted(embedder)
+    (alone,), together = embedder.transform(walks[:1]), embedder.transform(walks)
+    expect(len(together) == len(walks), "must give one walk for each")
+    expect(len(alone.augmented) == len(walks[0].augmented), "must keep every row of a walk")
+    expect(alone.block_sizes.sum() == len(alone.vector), "block_sizes must add up to a row")
+    is_same = np.allclose(alone.vector, together[0].vector, atol=1e-4)
+    expect(is_same, "must not depend on the other walks of a batch")
+    expect(not np.allclose(alone.vector, together[1].vector), "must tell two walkers apart")
+
+
+def check_evidence_is_a_rate(decider: Decider) -> None:
+    """It is from 0 to 1, and lets an enrolled walk in before a stranger's."""
+    people = {person.name: person for person in samples.people()}
+    recogniser = Recogniser.fit(samples.with_plugin("decider", decider), people, people.__getitem__)
+    own, stranger = recogniser.decide([[samples.features(0, 0)], [samples.features(5, 0)]])
+    rates = own.false_match_rate, stranger.false_match_rate
+    expect(all(0 <= rate <= 1 for rate in rates), "must give a rate from 0 to 1")
+    expect(rates[0] <= rates[1], "must give a lower rate for stronger evidence")
+    expect(own.identity == "0", "must accept an enrolled walk")
+
+
+def check_decider_keeps_its_fit(decider: Decider) -> None:
+    """A gallery keeps only the options of type `Arrays`."""
+    expect_fit_in_arrays(
+        decider, with_fitted_decider(samples.with_plugin("decider", decider)).decider
     )
 
 
@@ -95,7 +126,8 @@ CHECKS: dict[str, list[Callable[[Any], None]]] = {
         check_state_restores,
         check_works_from_one_walk,
     ],
-    "decider": [check_accepts_only_the_leader],
+    "embedder": [check_embedder_keeps_its_fit, check_embeds_each_row_by_itself],
+    "decider": [check_evidence_is_a_rate, check_decider_keeps_its_fit],
     "classifier": [check_gives_a_fresh_classifier],
     "protocol": [check_keeps_probes_out_of_the_fit, check_splits_are_seeded],
 }

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from topogait.recipes.options import Setting, build, plain
-from topogait.registry.implementations import options_of
+from topogait.registry.implementations import options_of, parts_of
 from topogait.testing.expectations import ConformanceError, expect
 
 
@@ -32,7 +32,8 @@ def check_options_round_trip(plugin: Any) -> None:
     for option in options_of(type(plugin)).values():
         expect(option.annotation is not None, f"option {option.name} needs a type annotation")
     settings = {name: Setting(value, "check", Path()) for name, value in plain(plugin).items()}
-    again = build(type(plugin), "plugin", settings, "check")
+    parts = {key: getattr(plugin, key) for key in parts_of(type(plugin))}
+    again = build(type(plugin), "plugin", settings, "check", **parts)
     expect(plain(again) == plain(plugin), "its options must survive being written in a recipe")
 
 
@@ -40,7 +41,9 @@ def check_travels_to_workers(plugin: Any) -> None:
     """Worker processes get a pickled copy."""
     from joblib import wrap_non_picklable_objects
 
-    pickle.dumps(wrap_non_picklable_objects(plugin))
+    wrapped = wrap_non_picklable_objects(plugin, keep_wrapper=False)
+    arrived = pickle.loads(pickle.dumps(wrapped))
+    expect(plain(arrived) == plain(plugin), "its options must survive being pickled")
 
 
 CHECKS = [check_is_frozen, check_has_summary, check_options_round_trip, check_travels_to_workers]

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from topogait.pipeline.pipeline import Pipeline
+from topogait.recipes.recipe import Recipe
 from topogait.synthetic.walker import Walker
 from topogait.values.complexes import Complex
 from topogait.values.detections import Detections
@@ -45,6 +46,11 @@ def volume(seed: int = 0, frames: int = 30) -> Volume:
 def border(voxels: Volume) -> Complex:
     """The border of the voxels as cubes."""
     return pipeline().recipe.complex.build(voxels)
+
+
+def with_plugin(stage: str, plugin: object) -> Recipe:
+    """The default recipe, with `plugin` for one stage."""
+    return pipeline().recipe.with_plugin(stage, plugin)
 
 
 def ring() -> Volume:

@@ -5,11 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from topogait.protocols import ComplexBuilder, Filtration, PersistenceBackend, Vectoriser
+from topogait.protocols import (
+    ComplexBuilder,
+    Encoder,
+    Filtration,
+    FittedVectoriser,
+    PersistenceBackend,
+    Vectoriser,
+)
 from topogait.testing import samples
-from topogait.testing.expectations import expect
+from topogait.testing.expectations import expect, expect_fit_in_arrays
 from topogait.values.complexes import Complex, Sweep
-from topogait.values.signatures import Signature
 from topogait.values.walks import Volume
 
 _NOTHING = Volume(np.zeros((3, 4, 4), bool))
@@ -114,16 +120,18 @@ def check_takes_an_empty_complex(backend: PersistenceBackend) -> None:
     _expect_bars(backend, samples.border(_NOTHING), Sweep("x", (0, 0, 1)), [], [])
 
 
-def _signature(vectoriser: Vectoriser, volume: Volume) -> Signature:
-    return vectoriser.vectorise(*samples.pipeline().topology(volume))
+def _encoder(plugin: Encoder | Vectoriser) -> Encoder:
+    """An encoder itself, or the default one around a vectoriser that has had any fit it needs."""
+    if isinstance(plugin, Encoder):
+        return plugin
+    unfitted = samples.pipeline().with_recipe(samples.with_plugin("vectoriser", plugin))
+    return unfitted.fit(samples.volume(seed, 15) for seed in (2, 3)).recipe.encoder
 
 
-def check_blocks_have_fixed_sizes(vectoriser: Vectoriser) -> None:
+def check_blocks_have_fixed_sizes(plugin: Encoder | Vectoriser) -> None:
     """Signatures of different walks must line up."""
-    signatures = [
-        _signature(vectoriser, v)
-        for v in (samples.volume(0, 15), samples.volume(1, 25), samples.ring())
-    ]
+    volumes = (samples.volume(0, 15), samples.volume(1, 25), samples.ring())
+    signatures = list(map(_encoder(plugin).encode, volumes))
     shapes = [[(name, block.shape) for name, block in s.blocks.items()] for s in signatures]
     expect(
         shapes[0] == shapes[1] == shapes[2], "must give the same blocks and sizes for every walk"
@@ -135,16 +143,26 @@ def check_blocks_have_fixed_sizes(vectoriser: Vectoriser) -> None:
     )
 
 
-def check_depends_only_on_the_walk(vectoriser: Vectoriser) -> None:
-    """The same walk gives the same numbers, and another gives others."""
+def check_depends_only_on_the_walk(plugin: Encoder | Vectoriser) -> None:
+    """The same walk gives the same numbers, also after the same fit, and another gives others."""
     first, other, again = (
-        _signature(vectoriser, samples.volume(seed, 15)).vector for seed in (0, 1, 0)
+        _encoder(plugin).encode(samples.volume(seed, 15)).vector for seed in (0, 1, 0)
     )
     expect(np.array_equal(first, again), "must give the same numbers for the same walk")
     expect(not np.array_equal(first, other), "must tell two walkers apart")
 
 
+def check_vectoriser_keeps_its_fit(vectoriser: Vectoriser) -> None:
+    """A gallery keeps only the options of type `Arrays`."""
+    if isinstance(vectoriser, FittedVectoriser):
+        barcodes = [samples.pipeline().topology(samples.volume(seed, 15))[0] for seed in (2, 3)]
+        expect_fit_in_arrays(vectoriser, vectoriser.fit(barcodes, 0))
+
+
+_ENCODING = [check_blocks_have_fixed_sizes, check_depends_only_on_the_walk]
+
 CHECKS: dict[str, list[Callable[[Any], None]]] = {
+    "encoder": [*_ENCODING],
     "complex": [check_cells_fit_together, check_builds_nothing_from_nothing],
     "filtration": [check_values_every_vertex, check_sweeps_are_always_the_same],
     "backend": [
@@ -154,5 +172,5 @@ CHECKS: dict[str, list[Callable[[Any], None]]] = {
         check_breaks_ties_by_vertex_order,
         check_takes_an_empty_complex,
     ],
-    "vectoriser": [check_blocks_have_fixed_sizes, check_depends_only_on_the_walk],
+    "vectoriser": [*_ENCODING, check_vectoriser_keeps_its_fit],
 }

@@ -1,14 +1,14 @@
 """Signatures, and what matchers and deciders are given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from attrs import frozen
+from attrs import Factory, evolve, frozen
 
 from topogait.values.arrays import Array, Floats
 
 State = Mapping[str, Array]
-"""Whatever a stage has fitted, as plain arrays that can be stored without pickling."""
+"""What a matcher has fitted, as plain arrays that can be stored without pickling."""
 
 
 @frozen(eq=False)
@@ -53,6 +53,8 @@ class Features:
         How many frames the volume had.
     usual_spread : float or None
         As in `Signature`.
+    fields : mapping of str to str
+        What a data set knows of the walk, such as its ``view`` and ``condition``.
     """
 
     orientations: Floats
@@ -61,6 +63,7 @@ class Features:
     block_weights: Floats
     frame_count: int
     usual_spread: float | None = None
+    fields: Mapping[str, str] = Factory(dict)
 
     @property
     def vector(self) -> Floats:
@@ -70,6 +73,34 @@ class Features:
     def block_cosines(self, signatures: Floats) -> Floats:
         """The (orientations, n, blocks) cosines with (n, d) `signatures`, block by block."""
         return block_cosines(self.orientations, signatures, self.block_sizes)
+
+
+Probe = Sequence[Features]
+"""Stretches of walking that are known to be one person's."""
+
+
+def map_rows(
+    walks: Sequence[Features],
+    function: Callable[[Floats], Floats],
+    block_sizes: Sequence[int] = (),
+    block_weights: Sequence[float] = (),
+) -> list[Features]:
+    """Apply `function` to the (n, d) rows of all the walks at once. It may give one block."""
+    parts = [rows for walk in walks for rows in (walk.orientations, walk.augmented)]
+    mapped = function(np.concatenate(parts)).astype(np.float32, copy=False)
+    pieces = np.split(mapped, np.cumsum([len(rows) for rows in parts]))
+    sizes = np.array(block_sizes if len(block_sizes) else mapped.shape[1:])
+    weights = np.array(block_weights if len(block_weights) else [1] * len(sizes), np.float32)
+    return [
+        evolve(
+            walk,
+            orientations=pieces[2 * k],
+            augmented=pieces[2 * k + 1],
+            block_sizes=sizes,
+            block_weights=weights,
+        )
+        for k, walk in enumerate(walks)
+    ]
 
 
 def block_cosines(ours: Floats, theirs: Floats, block_sizes: Array) -> Floats:
@@ -84,7 +115,7 @@ def block_cosines(ours: Floats, theirs: Floats, block_sizes: Array) -> Floats:
 
 @frozen(eq=False)
 class Person:
-    """Someone's enrolled walks."""
+    """Someone's walks, with one `Features` for each stretch of one heading."""
 
     name: str
     walks: Sequence[Features]
@@ -106,7 +137,8 @@ class Claim:
 
     Attributes
     ----------
-    probe : Features
+    probe : sequence of Features
+        One for each stretch of one heading, from one walk or from several of one walker.
     person : Person
     score : float
         The matcher's score for that person.
@@ -116,7 +148,7 @@ class Claim:
         What it would give a probe that equals the template.
     """
 
-    probe: Features
+    probe: Probe
     person: Person
     score: float
     rival_scores: Floats

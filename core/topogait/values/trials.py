@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from attrs import Factory, frozen
 
 from topogait.errors import InputError
-from topogait.values.spelling import loosely
+from topogait.values.names import loosely
 
 
 @frozen(eq=False)

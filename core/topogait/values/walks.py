@@ -162,10 +162,13 @@ class Volume:
     may_be_mirrored : bool
         Whether the walker might face the other way than the aligner meant. If so, the mirror
         image is matched too.
+    band : (float, float)
+        The part of the body that the rows show, from 0 at the head to 1 at the feet.
     """
 
     voxels: Bools
     may_be_mirrored: bool = False
+    band: tuple[float, float] = (0.0, 1.0)
 
     def __attrs_post_init__(self) -> None:
         if self.voxels.ndim != 3 or self.voxels.dtype != bool:
@@ -173,6 +176,10 @@ class Volume:
                 f"a volume is a boolean array of shape (t, y, x), "
                 f"not {self.voxels.dtype} of shape {self.voxels.shape}"
             )
+
+    def orientations(self) -> list[Self]:
+        """The volume, and then its mirror image if the walker may face either way."""
+        return [self, self.mirrored()] if self.may_be_mirrored else [self]
 
     def mirrored(self) -> Self:
         """The same walk, facing the other way."""

@@ -1,15 +1,22 @@
 """Which way a walker faces."""
 
 import numpy as np
+from attrs import evolve
 
-from topogait import Walk
+from topogait import Volume, Walk
 
 _CLEAR_DRIFT_HEIGHTS = 0.3
 _LIKELY_SLIDE, _CLEAR_SLIDE = 0.025, 0.06
 _SOLES = 0.05  # as a share of the height
 
 
-def facing(walk: Walk) -> tuple[bool, bool]:
+def facing_left(volume: Volume, walk: Walk) -> Volume:
+    """A walk's volume, mirrored if they seem to face right, and marked if that is in doubt."""
+    faces_right, certain = _facing(walk)
+    return evolve(volume.mirrored() if faces_right else volume, may_be_mirrored=not certain)
+
+
+def _facing(walk: Walk) -> tuple[bool, bool]:
     """Whether they seem to face right, and whether that is certain."""
     centres = walk.boxes[:, 0] + walk.boxes[:, 2] / 2
     edge = max(1, len(walk) // 10)

@@ -1,12 +1,12 @@
 """Frames glued through their centres of gravity, as in both papers."""
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 from attrs.validators import ge, le, optional
 
 from topogait import Volume, Walk
 from topogait_plugins.aligners.band import Band, check_band, cut_band
-from topogait_plugins.aligners.facing import facing
+from topogait_plugins.aligners.facing import facing_left
 from topogait_plugins.shared.resampling import redraw
 
 
@@ -38,6 +38,5 @@ class GravityCentre:
         reach = np.maximum(centres, walk.boxes[:, :1:-1] - centres).max(axis=0)
         rows, columns = 2 * np.ceil(reach / scale).astype(int)
         voxels = redraw(walk, centres, np.full(len(walk), scale), (rows, columns)) > 127
-        volume = Volume(cut_band(voxels, self.band))
-        faces_right, _ = facing(walk)
-        return volume.mirrored() if faces_right else volume
+        # The papers match one orientation only.
+        return evolve(facing_left(cut_band(voxels, self.band), walk), may_be_mirrored=False)

@@ -7,7 +7,7 @@ from attrs.validators import ge, le
 from topogait import InputError, Volume, Walk
 from topogait.values.arrays import Bools
 from topogait_plugins.aligners.band import Band, check_band, cut_band
-from topogait_plugins.aligners.facing import facing
+from topogait_plugins.aligners.facing import facing_left
 from topogait_plugins.shared.resampling import at_nominal_rate, median_columns, redraw
 
 _THINNEST_BODY = 0.04  # as a share of the square; a person fills 0.15 to 0.3
@@ -37,9 +37,7 @@ class NormalisedHeight:
                 "the silhouettes are too broken to judge: too little of a body is left"
             )
         voxels = at_nominal_rate(_without_pinholes(voxels), walk)
-        faces_right, certain = facing(walk)
-        volume = Volume(cut_band(voxels, self.band), may_be_mirrored=not certain)
-        return volume.mirrored() if faces_right else volume
+        return facing_left(cut_band(voxels, self.band), walk)
 
 
 def _without_pinholes(voxels: Bools) -> Bools:

@@ -17,7 +17,7 @@ class Bag:
     Parameters
     ----------
     count
-        How many variants.
+        How many versions of each walk.
     """
 
     count: int = field(default=1, validator=[ge(1), le(16)])

@@ -19,7 +19,7 @@ class Coat:
     Parameters
     ----------
     count
-        How many variants.
+        How many versions of each walk.
     patchy
         How many of them lose patches, as when the coat's colour is close to the background's.
     """

@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from topogait import Volume
+from topogait import RecipeError, Volume
 from topogait.values.arrays import Bools, Floats
 from topogait_plugins.shared.resampling import median_columns
 
 
 def unit_of(volume: Volume) -> float:
-    """How many pixels a 64th of the height is."""
+    """How many pixels a 64th of the height is. Refuses a volume of part of the body."""
+    if volume.band != (0, 1):
+        raise RecipeError(
+            "an augmenter draws on a whole body, and the aligner keeps only the band "
+            f"{list(volume.band)}; set 'augmenters: []'"
+        )
     return volume.voxels.shape[1] / 64  # type: ignore[no-any-return]
 
 

@@ -49,18 +49,15 @@ class Calibrated:
     false_match_rate: float = field(default=0.02, validator=[ge(1e-6), le(0.5)])
     margin: float = 1.25
 
-    def accepts(self, claim: Claim) -> bool:
-        if not (claim.score >= claim.rival_scores).all():
-            return False
+    def evidence(self, claim: Claim) -> float:
+        probe = max(claim.probe, key=lambda stretch: stretch.frame_count)
         people = 1 + len(claim.rival_scores)
         power = _INDEPENDENCE if len(claim.person.walks) > 1 else _ONE_WALK_INDEPENDENCE
-        tail = -NormalDist().inv_cdf(self.false_match_rate / people**power)
-        threshold = _STRANGER_MEAN + _STRANGER_DEVIATION * tail + _RIVAL_OFFSET * (people > 1)
-        length = log(min(max(claim.probe.frame_count / _USUAL_FRAMES, 0.5), 2))
-        spread = _log_spread(claim) - (0 if claim.probe.usual_spread else self.margin)
-        furthest = spread - _LENGTH_WEIGHT * length + _lead(claim) - threshold
-        examples = [claim.person.vectors, *(walk.augmented for walk in claim.person.walks)]
-        return any(_log_distance(claim.probe, rows) < furthest for rows in examples if len(rows))
+        length = log(min(max(probe.frame_count / _USUAL_FRAMES, 0.5), 2))
+        spread = _log_spread(claim) - (0 if probe.usual_spread else self.margin)
+        nearness = spread - _log_distance(probe, claim.person.examples) - _LENGTH_WEIGHT * length
+        excess = nearness + _lead(claim) - _STRANGER_MEAN - _RIVAL_OFFSET * (people > 1)
+        return min(1.0, float(people**power) * NormalDist().cdf(-excess / _STRANGER_DEVIATION))
 
 
 def _log_distance(probe: Features, rows: Floats) -> float:
@@ -72,10 +69,10 @@ def _log_distance(probe: Features, rows: Floats) -> float:
 
 def _log_spread(claim: Claim) -> float:
     """How far apart two walks of this person should be."""
-    walks, usual = claim.person.vectors, claim.probe.usual_spread
+    walks, usual = claim.person.vectors, claim.probe[0].usual_spread
     if len(walks) == 1:
         return log(usual) if usual else -np.inf
-    distances = _block_distances(walks, walks, claim.probe.block_sizes)
+    distances = _block_distances(walks, walks, claim.probe[0].block_sizes)
     measured = np.log(distances[np.triu_indices(len(walks), 1)].mean(axis=0)).mean()
     if not usual:
         return float(measured)

@@ -1,5 +1,7 @@
 """A fixed threshold."""
 
+from typing import ClassVar
+
 from attrs import frozen
 
 from topogait import Claim
@@ -7,7 +9,9 @@ from topogait import Claim
 
 @frozen
 class Threshold:
-    """Name the candidate if the score is high enough. Scores shift as a gallery grows.
+    """Name the candidate if the score is high enough. It knows no rate: its evidence is 0 or 1.
+
+    Scores shift as a gallery grows.
 
     Parameters
     ----------
@@ -16,8 +20,7 @@ class Threshold:
     """
 
     score: float | None = None
+    false_match_rate: ClassVar[float] = 0.0
 
-    def accepts(self, claim: Claim) -> bool:
-        if self.score is None:
-            return bool((claim.score >= claim.rival_scores).all())
-        return claim.score >= self.score
+    def evidence(self, claim: Claim) -> float:
+        return float(self.score is not None and claim.score < self.score)

@@ -5,6 +5,7 @@ segmenter: median-background
 tracker: several-walkers
 cycle: whole-sequence
 aligner: normalised-height
+encoder: topological
 complex: {use: cubical-border, voxels_as_cubes: true}
 filtration: planes
 backend: incremental

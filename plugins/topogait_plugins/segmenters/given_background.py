@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 from attrs import frozen
 
-from topogait import Detections, Frame, InputError
+from topogait import Detections, Frame, InputError, camera_frames
 from topogait.values.arrays import Array
 from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
 from topogait_plugins.segmenters.backdrop import Backdrop, median_of
@@ -27,6 +27,9 @@ class GivenBackground:
 
     image: Path
 
+    def with_background(self, image: Path) -> "GivenBackground":
+        return GivenBackground(image)
+
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         backdrop = None
         for frame in frames:
@@ -37,8 +40,6 @@ class GivenBackground:
             yield moving_bodies(frame, pixels, NearbyBlobs())
 
     def _scene_like(self, image: Array) -> Array:
-        from topogait.io.footage import camera_frames
-
         try:
             scene = median_of([frame.image for frame in islice(camera_frames(self.image), 15)])
         except InputError as error:

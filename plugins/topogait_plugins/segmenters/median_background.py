@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from topogait.values.arrays import Bools, Floats
 from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
 from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
 from topogait_plugins.segmenters.filters import NARROW, blurred
+from topogait_plugins.segmenters.given_background import GivenBackground
 from topogait_plugins.segmenters.moving import moving_bodies
 from topogait_plugins.segmenters.steadying import Steadier, thumbnail
 
@@ -40,6 +42,9 @@ class MedianBackground:
     """
 
     warm_up_s: float = field(default=5.0, validator=[ge(0.5), le(12)])
+
+    def with_background(self, image: Path) -> "GivenBackground":
+        return GivenBackground(image)
 
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         rest = _prepared(frames)

@@ -1,6 +1,7 @@
 """OpenCV's mixture of Gaussians (Zivkovic, 2004)."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from attrs.validators import ge, gt
 
 from topogait import Detections, Frame
 from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
+from topogait_plugins.segmenters.given_background import GivenBackground
 from topogait_plugins.segmenters.moving import moving_bodies
 
 
@@ -26,6 +28,9 @@ class Mog2:
 
     history: int = field(default=500, validator=ge(1))
     threshold: float = field(default=16.0, validator=gt(0))
+
+    def with_background(self, image: Path) -> "GivenBackground":
+        return GivenBackground(image)
 
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         model = cv2.createBackgroundSubtractorMOG2(self.history, self.threshold)

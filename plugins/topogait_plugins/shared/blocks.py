@@ -5,6 +5,9 @@ import numpy as np
 from topogait import Features, RecipeError
 from topogait.values.arrays import Floats
 
+BAND_WEIGHTS = (1.0, 0.25, 0.25, 0.25, 0.25, 0.65, 1.0, 1.0)
+"""From head to foot. Clothes and bags change the trunk most."""
+
 
 def block_weights(weights: tuple[float, ...], walk: Features) -> Floats:
     """One weight for each block: as given, or else as the vectoriser advises."""

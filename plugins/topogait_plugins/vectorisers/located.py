@@ -10,6 +10,7 @@ from attrs.validators import deep_iterable, ge, gt, le, max_len, min_len
 from topogait import Barcodes, Complex, Signature, Sweep
 from topogait.jit import kernel
 from topogait.values.arrays import Floats, Ints
+from topogait_plugins.shared.blocks import BAND_WEIGHTS
 
 _CELLS = 64  # places are measured in 64ths of the volume's height
 _LEGS_FROM = 46
@@ -42,7 +43,7 @@ class Located:
     """
 
     bands: tuple[float, ...] = field(
-        default=(1, 0.25, 0.25, 0.25, 0.25, 0.65, 1, 1),
+        default=BAND_WEIGHTS,
         validator=[min_len(1), max_len(64), deep_iterable(ge(0))],
     )
     band_rows: int = field(default=4, validator=[ge(1), le(64)])

@@ -167,7 +167,7 @@ def test_the_other_segmenters(segmenter, filmed, tmp_path):
     options = {"image": tmp_path / "empty.png"} if segmenter == "given-background" else {}
     other = Pipeline(overrides={"segmenter": {"use": segmenter, **options}})
     (walk,) = other.walks(np.concatenate([FRAMES[:1].repeat(10, axis=0), FRAMES])[..., ::-1])
-    assert filmed.match(other.features(walk))[1][0].name == "ada"
+    assert filmed.match(walk).candidates[0].name == "ada"
 
 
 def test_a_turn_splits_the_walk(pipeline):

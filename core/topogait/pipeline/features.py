@@ -1,0 +1,35 @@
+"""From a walk to all of its signatures. Stored signatures are tied to this code."""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from topogait.errors import PluginError
+from topogait.protocols import Augmenter, Encoder
+from topogait.values.signatures import Features
+from topogait.values.walks import Volume
+
+
+def features_of(
+    volume: Volume, encoder: Encoder, augmenters: Sequence[Augmenter], seed: int
+) -> Features:
+    """Encode each orientation of a volume, and each version that the augmenters make of it."""
+    orientations, augmented = volume.orientations(), []
+    if augmenters:
+        # Seeded by the walk itself, so that order and batching change nothing.
+        random = np.random.default_rng([seed, zlib.crc32(np.packbits(volume.voxels).tobytes())])
+        augmented = [each for a in augmenters for each in a.augment(volume, random)]
+    signature, *others = map(encoder.encode, [*orientations, *augmented])
+    rows = np.stack([each.vector for each in (signature, *others)])
+    if not np.isfinite(rows).all():
+        raise PluginError(f"{encoder} gave numbers that are not finite")
+    sizes = np.array([len(block) for block in signature.blocks.values()])
+    return Features(
+        orientations=rows[: len(orientations)],
+        augmented=rows[len(orientations) :],
+        block_sizes=sizes,
+        block_weights=np.array(signature.weights or [1] * len(sizes), np.float32),
+        frame_count=len(volume.voxels),
+        usual_spread=signature.usual_spread,
+    )

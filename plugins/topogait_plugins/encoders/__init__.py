@@ -1,0 +1,1 @@
+"""Encoders: from a volume to a signature."""

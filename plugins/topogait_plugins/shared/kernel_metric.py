@@ -1,0 +1,126 @@
+"""A metric learned from other people, which also matches across views.
+
+Each block of a signature is mapped to how like each training person it is, by kernel ridge
+regression on landmarks (Williams and Seeger, "Using the Nystroem method to speed up kernel
+machines", 2001). Those people are seen in every view and outfit, so that likeness carries across
+them, and no view has to be known. A second part, whitened by how their own walks vary, keeps
+fine detail.
+"""
+
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+from attrs import evolve, field, frozen
+from attrs.validators import ge, gt
+
+from topogait import Arrays, InputError, Person, RecipeError
+from topogait.values.arrays import Floats, Ints
+from topogait_plugins.shared.blocks import unit_rows
+
+_MOST_WALKS = 12_000
+_MOST_LIKENESSES = 256
+_KERNEL_WIDTH = 2.0  # in mean squared distances between walks
+_DETAIL_SHRINKAGE, _DETAIL_WEIGHT = 0.3, 0.8
+
+
+@frozen
+class KernelMetric:
+    """The metric, as the embedder and the matcher both use it.
+
+    Parameters
+    ----------
+    metric
+        The file that `topogait learn` wrote.
+    components
+        How many principal components of each block are kept.
+    landmarks
+        How many of the training walks carry the kernel.
+    penalty
+        The ridge.
+    """
+
+    metric: Arrays | None = None
+    components: int = field(default=160, validator=ge(1))
+    landmarks: int = field(default=1500, validator=ge(2))
+    penalty: float = field(default=0.1, validator=gt(0))
+
+    def train(self, people: Iterable[Person]) -> Self:
+        return evolve(self, metric=_learn(people, self.components, self.landmarks, self.penalty))
+
+    def embed(self, rows: Floats) -> Floats:
+        """The (n, e) unit vectors of (n, d) signatures."""
+        if self.metric is None:
+            raise RecipeError("a learned metric needs 'metric', a file from 'topogait learn'")
+        return _embed(self.metric, rows)
+
+
+def _learn(people: Iterable[Person], components: int, landmarks: int, penalty: float) -> Arrays:
+    signatures: list[Floats] = []
+    for person in people:
+        signatures.append(person.vectors)
+        sizes = person.walks[0].block_sizes
+        if sum(map(len, signatures)) >= _MOST_WALKS:
+            break
+    if sum(len(rows) > 1 for rows in signatures) < 2:
+        raise InputError("learning a metric needs at least two people with several walks each")
+    owners = np.repeat(np.arange(len(signatures)), [len(rows) for rows in signatures])
+    random = np.random.default_rng(0)
+    targets = np.eye(len(signatures))
+    if len(targets) > _MOST_LIKENESSES:
+        targets = random.normal(size=(len(targets), _MOST_LIKENESSES))
+    targets = targets[owners] - targets[owners].mean(axis=0)
+
+    metric, reduced = {"sizes": sizes}, []
+    for number, end in enumerate(np.cumsum(sizes)):
+        block = np.concatenate([rows[:, end - sizes[number] : end] for rows in signatures])
+        mean, axes = _half_whitening(unit_rows(block), components)
+        reduced.append(points := (unit_rows(block) - mean) @ axes)
+        chosen = points[random.permutation(len(points))[:landmarks]]
+        likeness = _kernel_ridge(points, chosen, targets, penalty)
+        parts = {"mean": mean, "axes": axes, "landmarks": chosen, "likeness": likeness}
+        metric |= {f"{name} {number}": array for name, array in parts.items()}
+    return Arrays.of(metric | {"detail": _within_person_whitening(np.hstack(reduced), owners)})
+
+
+def _embed(metric: Arrays, rows: Floats) -> Floats:
+    reduced, likenesses = [], []
+    for number, block in enumerate(np.split(rows, np.cumsum(metric["sizes"])[:-1], axis=1)):
+        reduced.append((unit_rows(block) - metric[f"mean {number}"]) @ metric[f"axes {number}"])
+        similar = _kernel(reduced[-1], metric[f"landmarks {number}"])
+        likenesses.append(unit_rows(similar @ metric[f"likeness {number}"]))
+    detail = _DETAIL_WEIGHT * unit_rows(np.hstack(reduced) @ metric["detail"])
+    return unit_rows(np.hstack([unit_rows(np.hstack(likenesses)), detail]))
+
+
+def _half_whitening(block: Floats, count: int) -> tuple[Floats, Floats]:
+    """The mean, and principal axes scaled half way to equal variance and to a kernel width of 1."""
+    from sklearn.decomposition import PCA
+
+    pca = PCA(min(count, len(block) - 1, block.shape[1]), svd_solver="covariance_eigh").fit(block)
+    deviations = np.sqrt(pca.explained_variance_.clip(min=1e-12))
+    return pca.mean_, pca.components_.T / np.sqrt(deviations * 2 * _KERNEL_WIDTH * deviations.sum())
+
+
+def _kernel_ridge(points: Floats, landmarks: Floats, targets: Floats, penalty: float) -> Floats:
+    """The (landmarks, targets) weights on `_kernel`."""
+    from sklearn.kernel_approximation import Nystroem
+    from sklearn.linear_model import Ridge
+
+    basis = Nystroem(gamma=1, n_components=len(landmarks), random_state=0).fit(landmarks)
+    ridge = Ridge(penalty, fit_intercept=False).fit(basis.transform(points), targets)
+    weights = basis.normalization_.T @ ridge.coef_.T
+    return weights[np.argsort(basis.component_indices_)].astype(np.float32)  # type: ignore[no-any-return]
+
+
+def _kernel(points: Floats, landmarks: Floats) -> Floats:
+    """Gaussian. Importing scikit-learn for it would double the time of an `identify`."""
+    lengths = np.square(points).sum(axis=1)[:, None] + np.square(landmarks).sum(axis=1)
+    return np.exp(2 * points @ landmarks.T - lengths)  # type: ignore[no-any-return]
+
+
+def _within_person_whitening(points: Floats, owners: Ints) -> Floats:
+    means = np.stack([points[owners == owner].mean(axis=0) for owner in range(owners.max() + 1)])
+    spread = points - means[owners]
+    variances, axes = np.linalg.eigh(spread.T @ spread)
+    return axes / np.sqrt(variances.clip(min=0) + _DETAIL_SHRINKAGE * variances.mean() + 1e-12)  # type: ignore[no-any-return]
