@@ -56,7 +56,7 @@ class EnrolledPeople(Store[Templates | None]):
 
         Examples
         --------
-        >>> filed = topogait.Gallery("new.db").enroll("ada", "probes/stranger.mp4")
+        >>> filed = topogait.Gallery("new.db").enroll("ada", "bags/10-bag.npz")
         """
         return or_raise(self.enroll_all([(name, source) for source in sources], walk=walk))
 
@@ -103,7 +103,7 @@ class EnrolledPeople(Store[Templates | None]):
 
         Examples
         --------
-        >>> filed = topogait.Gallery("new.db").enroll_all([("ada", "probes/stranger.mp4")])
+        >>> filed = topogait.Gallery("new.db").enroll_all([("ada", "bags/10-bag.npz")])
         """
         pairs = [(checked_name(name), each) for name, source in named for each in expand([source])]
         own = self.recipe

@@ -100,7 +100,7 @@ class Gallery(EnrolledPeople):
 
         Examples
         --------
-        >>> answers = list(topogait.Gallery("gallery.db").identify_all(["probes"]))
+        >>> answers = list(topogait.Gallery("gallery.db").identify_all(["bags"]))
         """
         if top < 1:
             raise UsageError(f"top must be at least 1, not {top}")
@@ -152,7 +152,7 @@ class Gallery(EnrolledPeople):
 
         Examples
         --------
-        >>> verdicts = list(topogait.Gallery("gallery.db").verify_all("walker-2", ["probes"]))
+        >>> verdicts = list(topogait.Gallery("gallery.db").verify_all("walker-2", ["bags"]))
         """
         answer = partial(answers.verification, name=self.person(name).name)
         yield from self._answers(answer, sources, workers, False, camera)
@@ -203,8 +203,8 @@ class Gallery(EnrolledPeople):
 
         Examples
         --------
-        >>> topogait.Gallery("gallery.db").adapt("porch", ["probes"]).walks
-        5
+        >>> topogait.Gallery("gallery.db").adapt("porch", ["bags"]).walks
+        8
         """
         camera, pipeline = checked_name(camera), self.load()
         inputs = list(batches.described(pipeline, Pipeline.stretches, sources, workers))

@@ -151,7 +151,7 @@ class Model(Store[Predictor]):
 
         Examples
         --------
-        >>> answers = list(topogait.Model("bag.db").classify_all(["probes"]))
+        >>> answers = list(topogait.Model("bag.db").classify_all(["bags"]))
         """
         loaded = self._read(lambda _, loaded: loaded)
         for found in batches.described(loaded.pipeline, Pipeline.features, sources, workers):

@@ -43,7 +43,7 @@ def save_signatures(
 
     Examples
     --------
-    >>> saved = topogait.save_signatures("walks.npz", ["probes"])
+    >>> saved = topogait.save_signatures("walks.npz", ["bags"])
     """
     pipeline, inputs = pipeline or Pipeline(), expand(sources)
     check_output(path, [".npz"], partial(holds_array, "block_names"))

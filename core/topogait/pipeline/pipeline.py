@@ -56,7 +56,7 @@ class Pipeline:
 
     Examples
     --------
-    >>> (signature,) = topogait.Pipeline("paper-barcode").signatures("probes/walker-1.mp4")
+    >>> (signature,) = topogait.Pipeline("paper-barcode").signatures("bags/10-bag.npz")
     """
 
     def __init__(
@@ -86,7 +86,7 @@ class Pipeline:
 
         Examples
         --------
-        >>> masks = [found.pixels for found in Pipeline().detections("ada.mp4")]  # doctest: +SKIP
+        >>> masks = [found.pixels for found in topogait.Pipeline().detections("bags/10-bag.npz")]
         """
         footage = source if isinstance(source, Footage) else open_source(source, self.inputs)
         if footage.masks:
@@ -94,7 +94,20 @@ class Pipeline:
         return self._segmenter.segment(footage.frames or ())
 
     def walks(self, source: Source) -> Iterator[Walk]:
-        """One walk for each person and pass, as each ends. Raises `InputError` if there is none."""
+        """One walk for each person and pass, as each ends. Raises `InputError` if there is none.
+
+        Parameters
+        ----------
+        source
+
+        Returns
+        -------
+        iterator of Walk
+
+        Examples
+        --------
+        >>> (walk,) = topogait.Pipeline().walks("bags/10-bag.npz")
+        """
         frame_count, found = 0, False
 
         def counted(frames: Iterable[Detections]) -> Iterator[Detections]:
@@ -110,11 +123,42 @@ class Pipeline:
             raise InputError(f"no moving person in {frame_count} frames")
 
     def volume(self, walk: Walk) -> Volume:
-        """The chosen frames of a walk, aligned. Raises `InputError` if short or broken."""
+        """The chosen frames of a walk, aligned. Raises `InputError` if short or broken.
+
+        Parameters
+        ----------
+        walk
+
+        Returns
+        -------
+        Volume
+
+        Examples
+        --------
+        >>> walk = next((pipeline := topogait.Pipeline()).walks("bags/10-bag.npz"))
+        >>> pipeline.volume(walk).voxels.shape[1:]
+        (64, 64)
+        """
         return self.recipe.aligner.align(self.recipe.cycle.detect(walk))
 
     def topology(self, volume: Volume) -> tuple[Barcodes, Complex, Sequence[Sweep]]:
-        """A volume's barcodes, with the complex and the sweeps that they came from."""
+        """A volume's barcodes, with the complex and the sweeps that they came from.
+
+        Parameters
+        ----------
+        volume
+
+        Returns
+        -------
+        barcodes : Barcodes
+        complex : Complex
+        sweeps : sequence of Sweep
+
+        Examples
+        --------
+        >>> walk = next((pipeline := topogait.Pipeline()).walks("bags/10-bag.npz"))
+        >>> barcodes, complex_, sweeps = pipeline.topology(pipeline.volume(walk))
+        """
         complex_ = self.recipe.complex.build(volume)
         sweeps = self.recipe.filtration.sweeps(complex_)
         return self.recipe.backend.compute(complex_, sweeps), complex_, sweeps
@@ -140,7 +184,7 @@ class Pipeline:
 
         Examples
         --------
-        >>> walks = topogait.Pipeline().walks("probes/walker-1.mp4")
+        >>> walks = topogait.Pipeline().walks("bags/10-bag.npz")
         >>> fitted = topogait.Pipeline("default", {"vectoriser": "atol"}).fit(walks)
         """
         vectoriser, barcodes = self.recipe.vectoriser, []
@@ -157,7 +201,20 @@ class Pipeline:
         return self.with_recipe(self.recipe.with_plugin("vectoriser", fitted))
 
     def fit_inputs(self, sources: Sequence[Source]) -> "Pipeline":
-        """`fit` on the walks of an even sample of inputs, passing over those that fail."""
+        """`fit` on the walks of an even sample of inputs, passing over those that fail.
+
+        Parameters
+        ----------
+        sources
+
+        Returns
+        -------
+        Pipeline
+
+        Examples
+        --------
+        >>> fitted = topogait.Pipeline().fit_inputs(["bags/10-bag.npz"])
+        """
 
         def walks() -> Iterator[Walk]:
             for source in sources[:: 1 + len(sources) // FITTING_WALKS]:
@@ -167,16 +224,62 @@ class Pipeline:
         return self.fit(walks())
 
     def signature(self, walk: Walk | Volume) -> Signature:
-        """The signature of a walk, or of a volume as it is."""
+        """The signature of a walk, or of a volume as it is.
+
+        Parameters
+        ----------
+        walk
+
+        Returns
+        -------
+        Signature
+
+        Examples
+        --------
+        >>> walk = next((pipeline := topogait.Pipeline()).walks("bags/10-bag.npz"))
+        >>> pipeline.signature(walk).vector.shape
+        (9216,)
+        """
         return self._encoder.encode(self._as_volume(walk))
 
     def features(self, walk: Walk, *, augment: bool = False) -> Features:
-        """Every signature of a walk: in each orientation and, for enrolment, augmented."""
+        """Every signature of a walk: in each orientation and, for enrolment, augmented.
+
+        Parameters
+        ----------
+        walk
+        augment
+
+        Returns
+        -------
+        Features
+
+        Examples
+        --------
+        >>> walk = next((pipeline := topogait.Pipeline()).walks("bags/10-bag.npz"))
+        >>> len(pipeline.features(walk, augment=True).augmented)
+        6
+        """
         augmenters = self.recipe.augmenters if augment else ()
         return features_of(self.volume(walk), self._encoder, augmenters, self.recipe.seed)
 
     def stretches(self, walk: Walk, *, augment: bool = False) -> list[Features]:
-        """The `features` of each usable stretch of one heading, by which walkers are named."""
+        """The `features` of each usable stretch of one heading, by which walkers are named.
+
+        Parameters
+        ----------
+        walk
+        augment
+
+        Returns
+        -------
+        list of Features
+
+        Examples
+        --------
+        >>> walk = next((pipeline := topogait.Pipeline()).walks("bags/10-bag.npz"))
+        >>> (stretch,) = pipeline.stretches(walk)
+        """
         found, problem = [], InputError("they stand or stay in place, and only a walk is named")
         for stretch in walk.split():
             try:
@@ -188,7 +291,20 @@ class Pipeline:
         return found
 
     def signatures(self, source: Source) -> list[Signature]:
-        """The signature of each usable walk in an input."""
+        """The signature of each usable walk in an input.
+
+        Parameters
+        ----------
+        source
+
+        Returns
+        -------
+        list of Signature
+
+        Examples
+        --------
+        >>> (signature,) = topogait.Pipeline().signatures("bags/10-bag.npz")
+        """
         return [signature for _, signature in self.each_walk(source, self.signature)]
 
     def each_walk(
@@ -197,6 +313,19 @@ class Pipeline:
         """Apply `work` to an input's walks, and return their spans and results by first frame.
 
         A walk for which `work` raises `InputError` is skipped, unless that leaves none.
+
+        Parameters
+        ----------
+        source
+        work
+
+        Returns
+        -------
+        list of (span, result)
+
+        Examples
+        --------
+        >>> ((span, length),) = topogait.Pipeline().each_walk("bags/10-bag.npz", len)
         """
         done, skipped = [], []
         for walk in self.walks(source):
@@ -216,7 +345,22 @@ class Pipeline:
         sources: Sequence[Source],
         workers: Workers | None = None,
     ) -> Iterator[Result | Failure]:
-        """Run ``task(pipeline, source)`` on each input, in order. A bad one gives a `Failure`."""
+        """Run ``task(pipeline, source)`` on each input, in order. A bad one gives a `Failure`.
+
+        Parameters
+        ----------
+        task
+        sources
+        workers
+
+        Returns
+        -------
+        iterator of results or Failure
+
+        Examples
+        --------
+        >>> (found,) = topogait.Pipeline().map(topogait.Pipeline.signatures, ["bags/10-bag.npz"])
+        """
         absolute = [anchored(source) for source in sources]
         paths = [path for path in absolute if isinstance(path, str)]
         attempt = partial(_attempt, task, self.portable())

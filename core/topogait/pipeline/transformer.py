@@ -33,7 +33,7 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
 
     Examples
     --------
-    >>> rows = topogait.SignatureTransformer().fit_transform(["probes/walker-1.mp4"])
+    >>> rows = topogait.SignatureTransformer().fit_transform(["bags/10-bag.npz"])
     """
 
     def __init__(
@@ -47,13 +47,43 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         self.n_jobs = n_jobs
 
     def fit(self, walks: Iterable[Sample], y: object = None) -> Self:
-        """Fit the vectoriser if it needs that, and name the columns."""
+        """Fit the vectoriser if it needs that, and name the columns.
+
+        Parameters
+        ----------
+        walks
+        y
+            Ignored.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> fitted = topogait.SignatureTransformer().fit(["bags/10-bag.npz"])
+        """
         samples = _listed(walks)
         self.fit_transform(samples if self._pipeline().needs_fit else samples[:1])
         return self
 
     def fit_transform(self, walks: Iterable[Sample], y: object = None) -> Floats:
-        """`fit` and `transform` in one pass over the walks."""
+        """`fit` and `transform` in one pass over the walks.
+
+        Parameters
+        ----------
+        walks
+        y
+            Ignored.
+
+        Returns
+        -------
+        (walks, d) float
+
+        Examples
+        --------
+        >>> rows = topogait.SignatureTransformer().fit_transform(["bags/10-bag.npz"])
+        """
         samples, pipeline = _listed(walks), self._pipeline()
         spread = samples[:: 1 + len(samples) // FITTING_WALKS]
         self.arrays_ = pipeline.fit(_walk(pipeline, sample) for sample in spread).recipe.arrays
@@ -63,7 +93,21 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         return np.stack([signature.vector for signature in signatures])
 
     def transform(self, walks: Iterable[Sample]) -> Floats:
-        """The (walks, d) signatures. Raises `InputError` for a walk that cannot be used."""
+        """The (walks, d) signatures. Raises `InputError` for a walk that cannot be used.
+
+        Parameters
+        ----------
+        walks
+
+        Returns
+        -------
+        (walks, d) float
+
+        Examples
+        --------
+        >>> topogait.SignatureTransformer().transform(["bags/10-bag.npz"]).shape
+        (1, 9216)
+        """
         return np.stack([signature.vector for signature in self._signatures(walks)])
 
     def get_feature_names_out(self, input_features: object = None) -> Array:

@@ -41,7 +41,17 @@ class Registry:
     @staticmethod
     @cache
     def installed() -> "Registry":
-        """The plugins of every installed package. One that is broken is reported and left out."""
+        """The plugins of every installed package. One that is broken is reported and left out.
+
+        Returns
+        -------
+        Registry
+
+        Examples
+        --------
+        >>> "default" in [recipe.name for recipe in topogait.Registry.installed().recipes]
+        True
+        """
         registry = Registry()
         # Not pluggy's own loader, which stops at a broken plugin and skips a repeated name.
         for entry in entry_points(group=hooks.NAMESPACE):
@@ -55,7 +65,24 @@ class Registry:
         return registry
 
     def with_plugin(self, plugin: object, package: str = "this program") -> Self:
-        """Add a module or object that implements the hooks."""
+        """Add a module or object that implements the hooks.
+
+        Parameters
+        ----------
+        plugin
+        package
+            How listings and errors refer to it.
+
+        Returns
+        -------
+        Registry
+            A new one.
+
+        Examples
+        --------
+        >>> from topogait_plugins import hooks
+        >>> registry = topogait.Registry().with_plugin(hooks)
+        """
         manager = pluggy.PluginManager(hooks.NAMESPACE)
         manager.add_hookspecs(hooks)
         try:
@@ -82,7 +109,27 @@ class Registry:
         )
 
     def with_stage(self, stage: str, name: str, cls: type, package: str = "this program") -> Self:
-        """Add one class, as from a notebook."""
+        """Add one class, as from a notebook.
+
+        Parameters
+        ----------
+        stage
+            Its key in a recipe.
+        name
+        cls
+        package
+            How listings and errors refer to it.
+
+        Returns
+        -------
+        Registry
+            A new one.
+
+        Examples
+        --------
+        >>> planes = topogait.Registry.installed().find("filtration", "planes").cls
+        >>> registry = topogait.Registry.installed().with_stage("filtration", "mine", planes)
+        """
         if stage not in STAGES:
             raise PluginError(f"{name} is for stage {stage!r}; the stages are {', '.join(STAGES)}")
         if not isinstance(cls, type):

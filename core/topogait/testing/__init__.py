@@ -21,14 +21,39 @@ Check = Callable[[Any], None]
 
 
 def checks_for(stage: str) -> list[Check]:
-    """The checks for a stage, named as in a recipe. Each takes a plugin and raises if it fails."""
+    """The checks for a stage, named as in a recipe. Each takes a plugin and raises if it fails.
+
+    Parameters
+    ----------
+    stage
+
+    Returns
+    -------
+    list of callable
+
+    Examples
+    --------
+    >>> len(topogait.testing.checks_for("backend")) > 5
+    True
+    """
     if stage not in STAGES:
         raise UsageError(f"no stage is named {stage!r}; choose from {', '.join(STAGES)}")
     return [*general.CHECKS, *(footage.CHECKS | topology.CHECKS | decisions.CHECKS)[stage]]
 
 
 def check_plugin(stage: str, plugin: object) -> None:
-    """Run every check, and raise one `ConformanceError` that names all that failed."""
+    """Run every check, and raise one `ConformanceError` that names all that failed.
+
+    Parameters
+    ----------
+    stage
+        Its key in a recipe.
+    plugin
+
+    Examples
+    --------
+    >>> topogait.testing.check_plugin("filtration", topogait.Recipe.load().filtration)
+    """
     if isinstance(plugin, type):
         raise UsageError(f"the checks take an object, such as {plugin.__name__}(), and not a class")
     failures = []
@@ -42,7 +67,21 @@ def check_plugin(stage: str, plugin: object) -> None:
 
 
 def parametrize_with_checks(stage: str, *plugins: object) -> Any:
-    """A pytest mark that supplies the arguments ``plugin`` and ``check``."""
+    """A pytest mark that supplies the arguments ``plugin`` and ``check``.
+
+    Parameters
+    ----------
+    stage
+    *plugins
+
+    Returns
+    -------
+    pytest.MarkDecorator
+
+    Examples
+    --------
+    >>> mark = topogait.testing.parametrize_with_checks("cycle", topogait.Recipe.load().cycle)
+    """
     import pytest
 
     cases = [

@@ -88,6 +88,15 @@ class Complex:
             Triangles or quadrilaterals, as rows of `vertices` in order around the face.
         edges : (m, 2)
             Further edges. The sides of the faces need not be listed.
+
+        Returns
+        -------
+        Complex
+
+        Examples
+        --------
+        >>> len(topogait.Complex.from_cells(np.eye(3), faces=[[0, 1, 2]]).cells.edges)
+        3
         """
         places = np.array(vertices, dtype=float, order="C")
         if places.ndim != 2 or places.shape[1] != 3 or not np.isfinite(places).all():
