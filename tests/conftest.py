@@ -12,6 +12,7 @@ from topogait.synthetic.walker import Walker
 
 # Tests already run side by side, and threads that fight for cores slow them all.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",
@@ -28,7 +29,8 @@ NAMES = ("ada", "bo", "cy")
 
 @pytest.fixture(scope="session")
 def pipeline():
-    return topogait.Pipeline()
+    """The default one, but for its segmenter, which is slow."""
+    return topogait.Pipeline("fixed-camera")
 
 
 @pytest.fixture(scope="session")
@@ -58,7 +60,7 @@ def clip(tmp_path_factory):
 def filmed(tmp_path_factory):
     """Like `enrolled`, from video."""
     folder = tmp_path_factory.mktemp("filmed")
-    gallery = topogait.Gallery(folder / "gallery.db")
+    gallery = topogait.Gallery(folder / "gallery.db", "fixed-camera")
     for seed, name in enumerate(NAMES):
         for take, facing in enumerate((1, -1)):
             film(folder / "walk.mp4", [Crossing(Walker.from_seed(seed), facing)], take)

@@ -8,6 +8,7 @@ from .errors import (
     StoreError,
     TopogaitError,
     UsageError,
+    WeightsError,
 )
 from .experiments.experiment import run_experiment
 from .experiments.metrics import Figure, Scores
@@ -16,6 +17,7 @@ from .gallery.gallery import Gallery
 from .gallery.metric import learn_metric
 from .io.footage import camera_frames
 from .io.options import InputOptions
+from .io.weights import Weights
 from .model.model import Model
 from .monitoring.monitor import monitor
 from .monitoring.watch import Event
@@ -24,6 +26,7 @@ from .pictures.inspection import inspect_walk
 from .pipeline.diagrams import diagrams
 from .pipeline.export import save_signatures
 from .pipeline.pipeline import Pipeline
+from .pipeline.silhouettes import SavedWalk, save_silhouettes
 from .pipeline.transformer import SignatureTransformer
 from .protocols import (
     Aligner,
@@ -68,7 +71,7 @@ from .values.barcodes import Barcodes, Bars
 from .values.complexes import Cells, Complex, Sweep, Voxels
 from .values.detections import Detection, Detections
 from .values.fitted import Arrays
-from .values.scenes import Scene, Sighting
+from .values.scenes import DroppedTrack, Scene, Sighting
 from .values.signatures import Claim, Features, Person, Probe, Signature, State
 from .values.trials import Record, Trial
 from .values.walks import NOMINAL_RATE_HZ, Frame, Mask, Silhouette, Volume, Walk
@@ -96,6 +99,7 @@ __all__ = [
     "Decider",
     "Detection",
     "Detections",
+    "DroppedTrack",
     "Embedder",
     "Encoder",
     "EnrolledWalk",
@@ -132,6 +136,7 @@ __all__ = [
     "Registry",
     "Results",
     "Row",
+    "SavedWalk",
     "Scene",
     "Scores",
     "Segmenter",
@@ -155,6 +160,8 @@ __all__ = [
     "Volume",
     "Voxels",
     "Walk",
+    "Weights",
+    "WeightsError",
     "Workers",
     "camera_frames",
     "diagrams",
@@ -164,4 +171,5 @@ __all__ = [
     "monitor",
     "run_experiment",
     "save_signatures",
+    "save_silhouettes",
 ]

@@ -35,3 +35,7 @@ class RebuiltError(StoreError):
 
 class ClusterError(TopogaitError):
     """A cluster cannot be reached, or cannot do the work."""
+
+
+class WeightsError(TopogaitError):
+    """A network's weights cannot be fetched, or are not the ones expected."""

@@ -35,6 +35,7 @@ from topogait_plugins.protocols.people_apart import PeopleApart
 from topogait_plugins.segmenters.given_background import GivenBackground
 from topogait_plugins.segmenters.median_background import MedianBackground
 from topogait_plugins.segmenters.mog2 import Mog2
+from topogait_plugins.segmenters.pose.segmenter import PoseNetwork
 from topogait_plugins.trackers.one_walker import OneWalker
 from topogait_plugins.trackers.several_walkers import SeveralWalkers
 from topogait_plugins.vectorisers.atol import Atol
@@ -50,6 +51,7 @@ def topogait_stages() -> dict[str, dict[str, type]]:
     return {
         "grouper": {"nearby-blobs": NearbyBlobs},
         "segmenter": {
+            "pose-network": PoseNetwork,
             "median-background": MedianBackground,
             "given-background": GivenBackground,
             "mog2": Mog2,

@@ -11,7 +11,7 @@ import sys
 
 import click
 
-from topogait.cli import catalogue, demo, gallery, labels, people, research, watching
+from topogait.cli import catalogue, demo, footage, gallery, labels, people, research, watching
 from topogait.cli.output import NoticeHandler, complain
 from topogait.errors import TopogaitError, UsageError
 
@@ -27,6 +27,8 @@ from topogait.errors import TopogaitError, UsageError
         labels.train,
         labels.classify,
         watching.monitor,
+        footage.weights,
+        footage.silhouettes,
         research.signature,
         research.inspect,
         research.run,

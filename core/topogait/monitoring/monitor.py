@@ -1,5 +1,6 @@
 """The loop that joins a source, a tracker, a watch and a renderer."""
 
+import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -15,8 +16,11 @@ from topogait.monitoring.bags import BagWatch
 from topogait.monitoring.rendering import check_render_output, rendering
 from topogait.monitoring.watch import Event, Watch
 from topogait.pipeline.pipeline import Pipeline
+from topogait.pipeline.tracking import TrackingLog
 from topogait.protocols import LiveTracker
 from topogait.values.detections import Detections
+
+_log = logging.getLogger(__name__)
 
 
 def monitor(
@@ -67,15 +71,19 @@ def monitor(
     for model in models:
         model.load()
     watch = Watch(gallery, models, BagWatch(pipeline), camera)
+    log = TrackingLog()
     with ExitStack() as stack:
         renderer = stack.enter_context(rendering(render)) if render else None
-        for scene in tracker.follow(_detections(source, pipeline, stop or threading.Event())):
+        frames = _detections(source, pipeline, stop or threading.Event())
+        for scene in log.scenes(tracker, frames):
             for event, caption in watch.step(scene):
                 if renderer:
                     renderer.caption(event["track"], caption)
                 yield event
             if renderer:
                 renderer.add(scene)
+    if not log.walk_count:
+        _log.warning("%s: nobody usable was found: %s", source_name(source), log.why_nobody())
 
 
 def _detections(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from attrs import Factory, define
@@ -24,10 +25,11 @@ _EARLY_SHARE = 0.25  # of the false-match rate, for all looks before the one on 
 @define
 class _Followed:
     number: int
-    box: list[int]
     due_s: float
+    box: list[int] = Factory(list)  # the last in which they were whole
     entered: bool = False
-    judged_frame: int = -1
+    named_frame: int = -1  # the last that the gallery has judged
+    labelled_s: float = -inf
     looks: int = 0
     identity: str | None = None
     said: dict[str, str | None] = Factory(dict)  # the last answer of the gallery and of each model
@@ -45,41 +47,52 @@ class Watch:
 
     def step(self, scene: Scene) -> Iterator[tuple[Event, str]]:
         """The events of one scene, each with its walker's caption as of then."""
-        now_s = scene.mask.time_s
+        now_s = scene.frame.time_s
+        for number, part in scene.parts.items():
+            if person := self._followed.get(number):
+                yield from self._report(person, scene, part, is_complete=True)
         for sighting in scene.sightings:
-            silhouette = sighting.silhouette
-            corner_and_size = (silhouette.left, silhouette.top, *silhouette.pixels.shape[::-1])
-            box = [round(side * scene.mask.pixel_size) for side in corner_and_size]
-            person = self._followed.setdefault(
-                sighting.track, _Followed(sighting.track, box, now_s + _LOOK_PERIOD_S)
-            )
-            person.box = box
+            if (person := self._followed.get(sighting.track)) is None:
+                person = _Followed(sighting.track, now_s + _LOOK_PERIOD_S)
+                self._followed[sighting.track] = person
             if now_s >= person.due_s:
                 walk = sighting.walk_so_far()
-                ready = walk is not None and walk.duration_s >= _JUDGED_S
-                person.due_s = now_s + (_JUDGED_S if ready else _LOOK_PERIOD_S)
-                yield from self._report(person, now_s, walk, judge=ready, leaving=False)
+                is_judged = walk is not None and _walking_s(walk) >= _JUDGED_S
+                is_long = walk is not None and walk.duration_s >= 2 * _JUDGED_S
+                person.due_s = now_s + (_JUDGED_S if is_judged or is_long else _LOOK_PERIOD_S)
+                yield from self._report(person, scene, walk, is_complete=False)
         for number, walk in scene.ended.items():
             if leaver := self._followed.pop(number, None):
-                yield from self._report(leaver, now_s, walk, judge=True, leaving=True)
+                yield from self._report(leaver, scene, walk, is_complete=True)
+
+    def _judge(
+        self, person: _Followed, walk: Walk, *, is_complete: bool
+    ) -> Iterator[tuple[str, Event]]:
+        """Naming goes by the frames in which they walk, and labelling by all."""
+        walking = walk.numbers[walk.stretches >= 0]
+        if is_complete or (_walking_s(walk) >= _JUDGED_S and walking[-1] > person.named_frame):
+            person.named_frame = walking.max(initial=-1)
+            with suppress(InputError):  # too short or broken to judge, so far
+                yield from self._identify(person, walk, leaving=is_complete)
+        is_due = walk.times_s[-1] >= person.labelled_s + _JUDGED_S - _LOOK_PERIOD_S
+        if is_complete or (walk.duration_s >= _JUDGED_S and is_due):
+            person.labelled_s = walk.times_s[-1]
+            with suppress(InputError):
+                latest = walk[walk.times_s > walk.times_s[-1] - 1.5 * _JUDGED_S]
+                yield from self._label(person, latest)
 
     def _report(
-        self, person: _Followed, now_s: float, walk: Walk | None, *, judge: bool, leaving: bool
+        self, person: _Followed, scene: Scene, walk: Walk | None, *, is_complete: bool
     ) -> Iterator[tuple[Event, str]]:
         found: list[tuple[str, Event]] = []
-        if walk is not None and walk.duration_s >= _LOOK_PERIOD_S and not person.entered:
-            person.entered = True
-            found.append(("entered", {}))
-        is_new = walk is not None and (walk.span[1] > person.judged_frame or leaving)
-        if walk is not None and person.entered and judge and is_new:
-            person.judged_frame = walk.span[1]
-            with suppress(InputError):  # too short or broken to judge, so far
-                found += self._identify(person, walk, leaving=leaving)
-            with suppress(InputError):
-                found += self._label(
-                    person, walk[walk.times_s > walk.times_s[-1] - 1.5 * _JUDGED_S]
-                )
-        if leaving and person.entered:
+        if walk is not None:
+            person.box = [round(side * scene.frame.pixel_size) for side in walk.boxes[-1].tolist()]
+            if walk.duration_s >= _LOOK_PERIOD_S and not person.entered:
+                person.entered = True
+                found.append(("entered", {}))
+            if person.entered:
+                found += self._judge(person, walk, is_complete=is_complete)
+        if person.entered and person.number not in self._followed:
             found.append(("left", {"identity": person.identity} if self.gallery else {}))
         labels = [text for source, text in person.said.items() if source and text]
         name = shown(person.identity) if "" in person.said else f"#{person.number}"
@@ -87,7 +100,7 @@ class Watch:
             event = {
                 "event": kind,
                 "track": person.number,
-                "time_s": round(now_s, 2),
+                "time_s": round(scene.frame.time_s, 2),
                 "box": person.box,
             }
             yield event | details, ", ".join([name, *labels])
@@ -133,3 +146,7 @@ class Watch:
                         "seen_with_bag": earlier,
                     },
                 )
+
+
+def _walking_s(walk: Walk) -> float:
+    return int((walk.stretches >= 0).sum()) * walk.frame_period_s

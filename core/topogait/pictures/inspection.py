@@ -13,7 +13,9 @@ from topogait.io.files import replacing
 from topogait.io.footage import source_name
 from topogait.io.outputs import check_output
 from topogait.pictures import pages, plots
+from topogait.pictures.nobody import FrameSample, nobody_page
 from topogait.pipeline.pipeline import Pipeline
+from topogait.pipeline.tracking import TrackingLog
 from topogait.values.arrays import Array
 from topogait.values.barcodes import Barcodes
 from topogait.values.complexes import Complex, Sweep
@@ -53,7 +55,7 @@ def inspect_walk(
     check_output(out, [".html", ".htm"], pages.is_ours)
     stages = gallery.pipeline if gallery else (pipeline or Pipeline()).fit_inputs([source])
     try:
-        walks = [found for _, found in stages.each_walk(source, lambda w: (w, stages.volume(w)))]
+        walks = _usable_walks(source, stages, out)
         if walk is not None and not 1 <= walk <= len(walks):
             raise InputError(f"has no walk {walk}, only 1 to {len(walks)}")
         chosen, volume = walks[walk - 1] if walk else max(walks, key=lambda found: len(found[0]))
@@ -72,6 +74,30 @@ def inspect_walk(
         recipe=stages.recipe.to_yaml(),
         pictures=_pictures(chosen, stages.recipe.cycle.detect(chosen), volume, barcodes, sweeps),
     )
+    _save(page, out)
+
+
+def _usable_walks(source: Source, stages: Pipeline, out: PathLike) -> list[tuple[Walk, Volume]]:
+    """The walks by first frame. If there is none, a page says why before the error does."""
+    log, sample, usable, refused = TrackingLog(), FrameSample(), [], []
+    try:
+        for walk in log.walks(stages.recipe.tracker, sample.taken_from(stages.detections(source))):
+            try:
+                usable.append((walk, stages.volume(walk)))
+            except InputError as error:
+                refused.append((walk, str(error)))
+        if not usable:
+            raise InputError(max(refused, key=lambda found: len(found[0]))[1])
+    except InputError as error:
+        if not sample.frames:
+            raise
+        name, recipe = source_name(source), stages.recipe.to_yaml()
+        _save(nobody_page(name, str(error), sample, log.dropped, refused, recipe), out)
+        raise InputError(f"{error}; {out} shows what was found") from error
+    return sorted(usable, key=lambda found: found[0].span)
+
+
+def _save(page: str, out: PathLike) -> None:
     with replacing(out) as draft:
         draft.write_text(page, "utf-8", "backslashreplace")
 

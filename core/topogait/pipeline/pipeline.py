@@ -17,6 +17,7 @@ from topogait.io.footage import Footage, open_source, source_name
 from topogait.io.options import InputOptions
 from topogait.parallel.workers import Workers, anchored
 from topogait.pipeline.features import features_of
+from topogait.pipeline.tracking import TrackingLog
 from topogait.protocols import BackgroundSegmenter, Encoder, FittedVectoriser, Segmenter
 from topogait.recipes.layers import Overrides
 from topogait.recipes.recipe import Recipe
@@ -108,19 +109,7 @@ class Pipeline:
         --------
         >>> (walk,) = topogait.Pipeline().walks("bags/10-bag.npz")
         """
-        frame_count, found = 0, False
-
-        def counted(frames: Iterable[Detections]) -> Iterator[Detections]:
-            nonlocal frame_count
-            for frame in frames:
-                frame_count = frame.number + 1
-                yield frame
-
-        for walk in self.recipe.tracker.track(counted(self.detections(source))):
-            found = True
-            yield walk
-        if not found:
-            raise InputError(f"no moving person in {frame_count} frames")
+        yield from TrackingLog().walks(self.recipe.tracker, self.detections(source))
 
     def volume(self, walk: Walk) -> Volume:
         """The chosen frames of a walk, aligned. Raises `InputError` if short or broken.

@@ -17,7 +17,7 @@ from topogait.recipes.data import DataSection
 from topogait.recipes.estimators import SklearnClassifier, sklearn_classifier
 from topogait.recipes.layers import Draft, Overrides, Section, file_layers, override_layers
 from topogait.recipes.options import Setting, build, convert, plain
-from topogait.registry.implementations import fitted_options, parts_of
+from topogait.registry.implementations import Implementation, fitted_options, options_of, parts_of
 from topogait.registry.registry import Registry
 from topogait.values.fitted import Arrays
 
@@ -225,9 +225,28 @@ def _plugin(
         implementation = registry.find(stage, name)
     except RecipeError as error:
         raise RecipeError(f"{section.use.origin}: {error}") from None
+    _check_options_belong(stage, section, implementation, registry)
     parts = {key: part(key) for key in parts_of(implementation.cls)}
     plugin: object = build(implementation.cls, stage, section.options, section.use.origin, **parts)
     return plugin, {"use": name, **plain(plugin)}
+
+
+def _check_options_belong(
+    stage: str, section: Section, used: Implementation, registry: Registry
+) -> None:
+    """Refuse an option of another plugin, naming a bundled recipe that differs only by using it."""
+    for option in section.options.keys() - options_of(used.cls).keys():
+        owners = [
+            offer.name for offer in registry.of_stage(stage) if option in options_of(offer.cls)
+        ]
+        for bundled in registry.recipes if owners else ():
+            *_, own = file_layers(bundled.name, registry)
+            changes = {key: value for key, value in own.value.items() if key != "description"}
+            if any(changes == {stage: owner} for owner in owners):
+                raise RecipeError(
+                    f"{section.options[option].origin}: {stage} {used.name} has no option "
+                    f"{option!r}; it needs '--recipe {bundled.name}'"
+                )
 
 
 def _listed(setting: Setting) -> list[Section]:

@@ -67,6 +67,11 @@ class Detection:
         return cls(pixels, int(columns[0]), int(rows[0]), confidence, id)
 
     @property
+    def is_sure(self) -> bool:
+        """Whether this is more likely a person than not."""
+        return self.confidence > 0.5
+
+    @property
     def box(self) -> tuple[int, int, int, int]:
         """As x, y, width and height."""
         return self.left, self.top, self.pixels.shape[1], self.pixels.shape[0]

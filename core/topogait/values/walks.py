@@ -71,6 +71,8 @@ class Silhouette:
     pixels : (y, x) bool
     left, top : int
         Where the crop lies in the mask.
+    heading_deg : float or None
+        As in `Detection`.
     """
 
     number: int
@@ -78,6 +80,7 @@ class Silhouette:
     pixels: Bools
     left: int
     top: int
+    heading_deg: float | None = None
 
 
 @frozen(eq=False)

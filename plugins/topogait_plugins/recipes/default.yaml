@@ -1,7 +1,7 @@
 description: The located signature, made to hold through bags and coats and to leave strangers unnamed.
 seed: 0
 grouper: nearby-blobs
-segmenter: median-background
+segmenter: pose-network
 tracker: several-walkers
 cycle: whole-sequence
 aligner: normalised-height

@@ -1,8 +1,9 @@
-"""The default segmenter, which needs no settings on a fixed camera."""
+"""Background subtraction that needs no settings on a fixed camera."""
 
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 import cv2
@@ -10,9 +11,8 @@ import numpy as np
 from attrs import field, frozen
 from attrs.validators import ge, le
 
-from topogait import Detections, Frame, InputError
+from topogait import Detections, Frame, Grouper, InputError
 from topogait.values.arrays import Bools, Floats
-from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
 from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
 from topogait_plugins.segmenters.filters import NARROW, blurred
 from topogait_plugins.segmenters.given_background import GivenBackground
@@ -41,12 +41,17 @@ class MedianBackground:
         from the first frame.
     """
 
+    grouper: Grouper
     warm_up_s: float = field(default=5.0, validator=[ge(0.5), le(12)])
 
     def with_background(self, image: Path) -> "GivenBackground":
-        return GivenBackground(image)
+        return GivenBackground(self.grouper, image)
 
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
+        for _, same_size in groupby(frames, lambda frame: frame.image.shape):
+            yield from self._segment(same_size)
+
+    def _segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         rest = _prepared(frames)
         held: list[Frame] = []
         motion, was_moving, moving_count, frame_count = "", False, 0, 0
@@ -71,10 +76,12 @@ class MedianBackground:
             else:
                 for frame, pixels in take.masks(rest):
                     frame_count += 1
-                    yield moving_bodies(frame, pixels, NearbyBlobs())
+                    yield moving_bodies(frame, pixels, self.grouper)
             held = take.leftover
         if moving_count > frame_count / 2:
-            raise InputError(f"the camera {motion}; film from a fixed place, or give masks")
+            raise InputError(
+                f"the camera {motion}; film from a fixed place, or use the default recipe"
+            )
 
     def _topped_up(self, held: list[Frame], rest: Iterator[Frame]) -> list[Frame]:
         for frame in rest:

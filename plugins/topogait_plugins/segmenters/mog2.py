@@ -1,6 +1,7 @@
 """OpenCV's mixture of Gaussians (Zivkovic, 2004)."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 import cv2
@@ -8,8 +9,7 @@ import numpy as np
 from attrs import field, frozen
 from attrs.validators import ge, gt
 
-from topogait import Detections, Frame
-from topogait_plugins.groupers.nearby_blobs import NearbyBlobs
+from topogait import Detections, Frame, Grouper
 from topogait_plugins.segmenters.given_background import GivenBackground
 from topogait_plugins.segmenters.moving import moving_bodies
 
@@ -26,16 +26,21 @@ class Mog2:
         The squared distance, in standard deviations, past which a pixel is foreground.
     """
 
+    grouper: Grouper
     history: int = field(default=500, validator=ge(1))
     threshold: float = field(default=16.0, validator=gt(0))
 
     def with_background(self, image: Path) -> "GivenBackground":
-        return GivenBackground(image)
+        return GivenBackground(self.grouper, image)
 
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
+        for _, same_size in groupby(frames, lambda frame: frame.image.shape):
+            yield from self._segment(same_size)
+
+    def _segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
         model = cv2.createBackgroundSubtractorMOG2(self.history, self.threshold)
         for position, frame in enumerate(frames):
             # MOG2's own early learning rate is so high that it absorbs a walker's trunk.
             labels = model.apply(frame.image, learningRate=1 / self.history)
             pixels = cv2.medianBlur(labels, 3) == 255 if position else np.zeros(labels.shape, bool)
-            yield moving_bodies(frame, pixels, NearbyBlobs())
+            yield moving_bodies(frame, pixels, self.grouper)

@@ -3,61 +3,92 @@
 from collections.abc import Sequence
 
 import numpy as np
+from attrs import evolve
 
-from topogait import Silhouette, Walk
+from topogait import InputError, Silhouette, Walk
 from topogait.values.arrays import Bools, Floats
+from topogait_plugins.trackers import stretches
 from topogait_plugins.trackers.likeness import are_people
+from topogait_plugins.trackers.standing import legs_rest, stays_put
 
 MIN_HEIGHT_PX = 20
 _FEWEST_FRAMES = 3
-_FEWEST_FILMED = 5  # in camera video, fewer are a flicker that happens to look like someone
+_FEWEST_DOUBTED = 5  # fewer are a flicker that happens to look like someone
 
 
-def walk_of(silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool) -> Walk | None:
-    """The frames in which the walker is in one piece and under way, or None for something else.
+class NotAPersonError(InputError):
+    """What was followed is something else."""
 
-    `trusted` silhouettes are known to show people, and `in_place` ones need not get anywhere.
+
+def walk_of(
+    silhouettes: Sequence[Silhouette], *, trusted: bool, in_place: bool, cropped: bool
+) -> Walk:
+    """The frames in which someone is in one piece. Raises `InputError` to say why there are none.
+
+    `trusted` silhouettes are known to show people, `in_place` ones need not get anywhere, and
+    `cropped` ones have been moved to the middle of their frames.
     """
-    fewest = _FEWEST_FRAMES if trusted else _FEWEST_FILMED
+    fewest = _FEWEST_FRAMES if trusted else _FEWEST_DOUBTED
     if len(silhouettes) < fewest:
-        return None
+        fault = InputError if trusted else NotAPersonError
+        raise fault(f"is cut off, hidden or gone in all but {len(silhouettes)} frames")
     walk = Walk.of(silhouettes)
     frames = np.arange(len(walk)) if trusted else np.flatnonzero(are_people(walk))
     if len(frames) < max(fewest, len(walk) / 3):
-        return None
+        raise NotAPersonError("does not have a person's shape")
     boxes, times_s = walk.boxes[frames], walk.times_s[frames]
     heights = boxes[:, 3].astype(float)
+    if np.median(heights) < MIN_HEIGHT_PX:
+        raise InputError(f"is too small: under {MIN_HEIGHT_PX} pixels tall")
     usual = _running_median(heights, max(2, round((0.4 if trusted else 2) / walk.frame_period_s)))
     centres = boxes[:, :2] + boxes[:, 2:] / 2
     travel = np.hypot(*np.ptp(centres, axis=0)) / usual.max()
     comes_closer = usual.max() > 1.2 * usual.min() > 3 * MIN_HEIGHT_PX
     if not (trusted or in_place or travel > 0.6 or comes_closer):
-        return None
+        raise InputError("stays on one spot; '--set tracker.in_place=true' keeps those who do")
     kept = np.abs(heights - usual) <= 0.12 * usual
     if not trusted:  # too broad or too slight for their height: joined to something, or half hidden
         bulk = np.array([np.count_nonzero(walk.masks[t]) for t in frames]) / heights**2
         kept &= np.abs(np.log(bulk / np.median(bulk))) < 0.3
+    if kept.sum() < fewest:
+        raise InputError("changes size too abruptly to be one whole person")
+    if kept.sum() < len(walk):
+        silhouettes = [silhouettes[k] for k in frames[kept]]
+        walk = Walk.of(silhouettes)
+    _check_proportions(walk)
+
+    halts = np.zeros(len(walk), bool)
     if travel > 1 or not (trusted or in_place or comes_closer):
-        kept &= _under_way(times_s, centres, usual)
-    if kept.sum() < fewest or np.median(heights) < MIN_HEIGHT_PX:
-        return None
-    walk = walk if kept.sum() == len(walk) else Walk.of([silhouettes[k] for k in frames[kept]])
-    fill = np.count_nonzero(walk.masks) / walk.boxes[:, 2:].prod(axis=1).sum()
-    upright = (walk.boxes[:, 3] > walk.boxes[:, 2]).any()
-    return walk if upright and 0.1 < fill < 0.92 else None
+        halts = stays_put(times_s, centres, usual)[kept]
+    standing = legs_rest(walk, halts, cropped=cropped) if trusted else halts
+    turns = _turns(silhouettes, walk, usual[kept], standing, cropped=cropped)
+    return evolve(walk, stretches=stretches.numbered(turns, standing))
+
+
+def _check_proportions(walk: Walk) -> None:
+    if not (walk.boxes[:, 3] > walk.boxes[:, 2]).any():
+        raise InputError("is never upright; the picture may be on its side")
+    if not 0.1 < np.count_nonzero(walk.masks) / walk.boxes[:, 2:].prod(axis=1).sum() < 0.92:
+        raise NotAPersonError("does not have a person's shape")
+
+
+def _turns(
+    silhouettes: Sequence[Silhouette],
+    walk: Walk,
+    heights: Floats,
+    standing: Bools,
+    *,
+    cropped: bool,
+) -> list[int]:
+    walking = np.flatnonzero(~standing).tolist()
+    headings_deg = np.array([silhouettes[k].heading_deg for k in walking], np.float64)
+    if len(walking) and not np.isnan(headings_deg).any():
+        clock_s = np.arange(len(walking)) * walk.frame_period_s
+        return [walking[k] for k in stretches.by_heading(clock_s, headings_deg)]
+    return [] if cropped else stretches.by_path(walk.boxes[:, 0] + walk.boxes[:, 2] / 2, heights)
 
 
 def _running_median(values: Floats, reach: int) -> Floats:
     padded = np.concatenate([values[reach:0:-1], values, values[-2 : -reach - 2 : -1]])
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(padded) - len(values) + 1)
     return np.sort(windows, axis=1)[:, windows.shape[1] // 2]
-
-
-def _under_way(times_s: Floats, centres: Floats, heights: Floats) -> Bools:
-    """False where they stand still, as before setting off."""
-    path = np.column_stack([centres, 3 * heights])  # growing taller is coming closer
-    ahead = np.searchsorted(times_s, times_s + 0.25).clip(max=len(path) - 1)
-    behind = np.searchsorted(times_s, times_s - 0.25, side="right").clip(min=1) - 1
-    speeds = np.linalg.norm(path[ahead] - path[behind], axis=1) / heights
-    speeds /= (times_s[ahead] - times_s[behind]).clip(min=1e-6)
-    return speeds > min(0.2, 0.3 * np.sort(speeds)[-1 - len(speeds) // 5])  # type: ignore[no-any-return]

@@ -172,7 +172,8 @@ def test_the_other_segmenters(segmenter, filmed, tmp_path):
 
 def test_a_turn_splits_the_walk(pipeline):
     there = walk_array(0)
-    first, second = pipeline.walks(np.concatenate([there, there[::-1]]))
+    (walk,) = pipeline.walks(np.concatenate([there, there[::-1]]))
+    first, second = walk.split()
     assert abs(first.span[1] - 60) <= 2
     assert abs(second.span[0] - 60) <= 2
 

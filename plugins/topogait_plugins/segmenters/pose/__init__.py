@@ -1,0 +1,1 @@
+"""The default segmenter: it finds, follows and masks each person with a pose network."""

@@ -1,0 +1,76 @@
+"""In which frames someone stands."""
+
+import numpy as np
+
+from topogait import Walk
+from topogait.jit import kernel
+from topogait.values.arrays import Bools, Floats, Ints
+
+_ROWS, _COLUMNS = 12, 40  # the legs are sampled on this grid
+_KNEES_DOWN, _WIDTH = 0.65, 0.7  # what it covers, in body heights
+_HALF_STEP_S = 0.25
+_AROUND_S = 0.5
+_SHORTEST_REST_S = 0.6
+# The share that changes is 0.7 in a side view of a walk, and 0.15 to 0.3 from the front.
+_STILL, _STILL_IF_CROPPED, _STILL_IF_HALTED = 0.125, 0.06, 0.35
+
+
+def legs_rest(walk: Walk, halts: Bools, *, cropped: bool) -> Bools:
+    """By frame: whether the legs keep their shape. That holds however the camera moves.
+
+    Less is asked where the box `halts` too, and more of frames that are `cropped` around a walker.
+    """
+    still = np.where(halts, _STILL_IF_HALTED, _STILL_IF_CROPPED if cropped else _STILL)
+    resting, times_s = _leg_change(walk) < still, walk.times_s
+    if resting.all() or not resting.any():
+        return resting
+    standing = np.zeros(len(walk), bool)
+    for start, stop in np.flatnonzero(np.diff(resting, prepend=False, append=False)).reshape(-1, 2):
+        first_s, last_s = times_s[start], times_s[stop - 1]
+        if last_s - first_s >= _SHORTEST_REST_S:  # the average has worn its ends away
+            standing |= (times_s > first_s - _HALF_STEP_S) & (times_s < last_s + _HALF_STEP_S)
+    return standing
+
+
+def _leg_change(walk: Walk) -> Floats:
+    """By frame: the share of the legs that changes in half a step, on average around then."""
+    legs, times_s = _legs(walk.masks, walk.boxes), walk.times_s
+    later = np.searchsorted(times_s, times_s + 0.9 * _HALF_STEP_S)
+    other = np.where(later < len(walk), later, np.arange(len(walk)) - later[0]).clip(min=0)
+    change = np.count_nonzero(legs ^ legs[other], axis=1)
+    change = change / np.count_nonzero(legs | legs[other], axis=1).clip(min=1)
+    middle_s = times_s - _HALF_STEP_S / 2
+    start, stop = np.searchsorted(times_s, [middle_s - _AROUND_S, middle_s + _AROUND_S])
+    sums = np.concatenate([[0], change.cumsum()])
+    return (sums[stop] - sums[start]) / (stop - start)  # type: ignore[no-any-return]
+
+
+def stays_put(times_s: Floats, centres: Floats, heights: Floats) -> Bools:
+    """By frame: whether they get nowhere in a still camera's picture."""
+    path = np.column_stack([centres, 3 * heights])  # growing taller is coming closer
+    ahead = np.searchsorted(times_s, times_s + 0.25).clip(max=len(path) - 1)
+    behind = np.searchsorted(times_s, times_s - 0.25, side="right").clip(min=1) - 1
+    speeds = np.linalg.norm(path[ahead] - path[behind], axis=1) / heights
+    speeds /= (times_s[ahead] - times_s[behind]).clip(min=1e-6)
+    return speeds <= min(0.2, 0.3 * np.sort(speeds)[-1 - len(speeds) // 5])  # type: ignore[no-any-return]
+
+
+@kernel
+def _legs(masks: Bools, boxes: Ints) -> Bools:
+    """Each frame's legs at one size and centred, flattened."""
+    legs = np.zeros((len(masks), _ROWS * _COLUMNS), np.bool_)
+    for t in range(len(masks)):
+        width, height = boxes[t, 2], boxes[t, 3]
+        first, step = _KNEES_DOWN * height, (1 - _KNEES_DOWN) * height / _ROWS
+        count = total = 0
+        for row in range(_ROWS):
+            line = masks[t, int(first + (row + 0.5) * step)]
+            for x in range(width):
+                count, total = count + line[x], total + line[x] * x
+        left = total / max(count, 1) + 0.5 - _WIDTH * height / 2
+        for row in range(_ROWS):
+            line = masks[t, int(first + (row + 0.5) * step)]
+            for column in range(_COLUMNS):
+                place = left + (column + 0.5) * _WIDTH * height / _COLUMNS
+                legs[t, row * _COLUMNS + column] = 0 <= place < width and line[int(place)]
+    return legs
