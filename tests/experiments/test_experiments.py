@@ -10,9 +10,9 @@ import pytest
 from helpers import run, save_people, save_walk, walk_array
 from topogait import InputError, Recipe, RecipeError, Record, Registry, Signature, run_experiment
 from topogait.errors import UsageError
-from topogait.experiments.datasets import load_dataset
 from topogait.experiments.evaluation import Outcome
 from topogait.experiments.metrics import classification_scores, identification_scores
+from topogait.pipeline.datasets import load_dataset
 from topogait.recipes.data import DataSection
 from topogait_plugins.protocols.paired import Paired
 from topogait_plugins.vectorisers.atol import Atol

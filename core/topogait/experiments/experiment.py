@@ -9,7 +9,6 @@ from attrs import evolve
 
 from topogait.errors import InputError, RecipeError
 from topogait.experiments.cache import FeatureCache, Use
-from topogait.experiments.datasets import Dataset, load_dataset
 from topogait.experiments.evaluation import Evaluation, Outcome, check_trial
 from topogait.experiments.metrics import classification_scores, identification_scores
 from topogait.experiments.report import check_outputs, write_outputs
@@ -18,6 +17,7 @@ from topogait.io.discovery import PathLike
 from topogait.io.options import InputOptions
 from topogait.parallel.progress import with_progress
 from topogait.parallel.workers import Workers
+from topogait.pipeline.datasets import Dataset, load_dataset
 from topogait.pipeline.pipeline import Pipeline, RecipeLike
 from topogait.recipes.recipe import Recipe
 from topogait.recognition.embedding import trainable_key

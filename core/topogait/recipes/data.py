@@ -1,11 +1,15 @@
 """The ``data`` section of an experiment's recipe."""
 
+from collections.abc import Mapping
 from functools import cache
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, Self, TypeAlias
 
 from attrs import Factory, evolve, frozen
 
+from topogait.errors import RecipeError
 from topogait.recipes import text
+from topogait.recipes.options import Setting, build
 from topogait.registry.registry import Registry
 
 
@@ -28,7 +32,7 @@ class DataSection:
     partition
         OpenGait's JSON file of ``TRAIN_SET`` and ``TEST_SET``. It sets the field ``set``.
     only
-        Keep the walks whose fields have these values.
+        Keep the walks whose fields have these values. ``001..020`` is a range.
     exclude
         Leave out the walks that have any of these values.
     """
@@ -51,6 +55,22 @@ class DataSection:
             raise ValueError(f"give a pattern, a manifest or a layout: {', '.join(known)}")
         values = known.get(self.layout or "", {})
         return evolve(self, **{k: v for k, v in values.items() if not getattr(self, k)})
+
+
+DataLike: TypeAlias = str | Mapping[str, Any] | DataSection
+
+
+def data_section(data: DataLike, registry: Registry) -> DataSection:
+    """The checked section for a layout's name, a pattern, or options as a recipe gives them."""
+    if isinstance(data, str):
+        data = {"pattern" if "{" in data else "layout": data}
+    if not isinstance(data, DataSection):
+        settings = {name: Setting(value, "data", Path()) for name, value in data.items()}
+        data = build(DataSection, "data", settings, "data")
+    try:
+        return data.laid_out(registry)
+    except ValueError as error:
+        raise RecipeError(str(error)) from error
 
 
 @cache

@@ -1,8 +1,6 @@
 """Lists the walks of a data set, with what is known of each and which are missing."""
 
-import json
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,13 +9,15 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from topogait.errors import InputError
-from topogait.experiments.patterns import compile_pattern
 from topogait.io import discovery
 from topogait.io.footage import open_source
 from topogait.io.sequences import likeliest_silhouettes
 from topogait.io.tables import read_table
-from topogait.recipes.data import DataSection
-from topogait.values.trials import Record, absent_values
+from topogait.pipeline.annotations import beside, by_pass, partitioned, with_subject_fields
+from topogait.pipeline.patterns import compile_pattern
+from topogait.recipes.data import DataLike, DataSection, data_section
+from topogait.registry.registry import Registry
+from topogait.values.trials import Record, absent_values, is_among
 
 _SEQUENCE_FIELDS = 3  # OpenGait's subject, type and view
 
@@ -42,6 +42,35 @@ class Dataset:
     absent: list[str]
 
 
+def read_records(
+    data: DataLike, folder: discovery.PathLike, registry: Registry | None = None
+) -> list[Record]:
+    """List the walks of a data set, with their subject, view and other fields.
+
+    Parameters
+    ----------
+    data
+        A layout's name, a pattern, or a recipe's ``data`` section.
+    folder
+    registry
+        The plugins whose layouts may be named. By default, all that are installed.
+
+    Returns
+    -------
+    list of Record
+        Inputs that do not fit the layout are left out, with a warning.
+
+    Examples
+    --------
+    >>> sorted(read_records("people", "people")[0].fields)
+    ['number', 'subject']
+    """
+    dataset = load_dataset(data_section(data, registry or Registry.installed()), Path(folder))
+    if strays := dataset.strays:
+        _log.warning("Skipping %d that do not fit the layout, such as %s.", len(strays), strays[0])
+    return [record for record in dataset.records if record.path]
+
+
 def load_dataset(section: DataSection, root: Path) -> Dataset:
     """Find the walks under `root` that `section` describes."""
     if not root.is_dir():
@@ -49,7 +78,7 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
     strays: list[str] = []
     absent: list[str] = []
     if manifest := section.manifest if not section.pattern else None:
-        rows = read_table(_beside(root, manifest), ["path"])
+        rows = read_table(beside(root, manifest), ["path"])
         records = [Record(row.pop("path"), row) for row in rows]
     else:
         records, strays = _matching(section.pattern or "", root)
@@ -57,11 +86,11 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
         records += _missing(records)
     records = _numbered(records)
     if name := section.passes:
-        records = list(_passes(records, _beside(root, name)))
+        records = list(by_pass(records, beside(root, name)))
     if name := section.subjects:
-        records = _with_subject_fields(records, _beside(root, name), section)
+        records = with_subject_fields(records, beside(root, name), section)
     if name := section.partition:
-        records, absent = _partitioned(records, _beside(root, name))
+        records, absent = partitioned(records, beside(root, name))
     if unmet := absent_values(records, section.only):
         _log.warning("data.only finds no walk with %s.", ", ".join(unmet[:6]))
     absent_values(records, section.exclude)  # what is not there is as good as left out
@@ -76,15 +105,7 @@ def load_dataset(section: DataSection, root: Path) -> Dataset:
 
 
 def _excluded(record: Record, section: DataSection) -> bool:
-    return any(record[field] in values for field, values in section.exclude.items())
-
-
-def _beside(root: Path, name: str) -> Path:
-    """A file in the data folder or, as data sets often have it, next to that folder."""
-    for folder in (root, root.absolute().parent):
-        if (folder / name).is_file():
-            return folder / name
-    raise InputError(f"{name}: is neither in the data folder {root} nor in the one above it")
+    return any(is_among(record[field], values) for field, values in section.exclude.items())
 
 
 def _matching(pattern: str, root: Path) -> tuple[list[Record], list[str]]:
@@ -165,56 +186,3 @@ def _numbered(records: list[Record]) -> list[Record]:
             evolve(record, fields={"number": str(counts[record["subject"]]), **record.fields})
         )
     return numbered
-
-
-def _passes(records: list[Record], path: Path) -> Iterator[Record]:
-    lines = [line.split() for line in path.read_text("utf-8-sig", "replace").splitlines()]
-    listed = {words[0]: re.findall(r"(\d+)-(\d+)", " ".join(words[1:])) for words in lines if words}
-    for record in records:
-        stem = Path(record.path).stem  # which may end in a word that the list leaves out
-        spans = listed.get(stem) or listed.get(stem.rpartition("_")[0])
-        if not spans:
-            yield record
-        for number, (first, last) in enumerate(spans or (), 1):
-            yield Record(
-                record.path, {**record.fields, "pass": str(number)}, (int(first) - 1, int(last))
-            )
-
-
-def _with_subject_fields(records: list[Record], path: Path, section: DataSection) -> list[Record]:
-    rows: dict[str, dict[str, str]] = {}
-    for row in read_table(path, ["subject"]):
-        if rows.setdefault(row["subject"], row) != row:
-            raise InputError(f"{path}: has two different rows for subject {row['subject']}")
-    wanted = [r for r in records if r["subject"] not in section.exclude.get("subject", ())]
-    for subject in (record["subject"] for record in wanted if record["subject"] not in rows):
-        dropped = (
-            "; a spreadsheet may have dropped its zeros" if subject.lstrip("0") in rows else ""
-        )
-        raise InputError(f"{path}: has no row for subject {subject}{dropped}")
-    return [
-        evolve(record, fields={**rows[record["subject"]], **record.fields}) for record in wanted
-    ]
-
-
-def _partitioned(records: list[Record], path: Path) -> tuple[list[Record], list[str]]:
-    """The records of the people that it names, with their set, and the people who have none."""
-    try:
-        document = json.loads(path.read_bytes())
-        train, test = ({*map(str, document[key])} for key in ("TRAIN_SET", "TEST_SET"))
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{path}: must be JSON with the lists TRAIN_SET and TEST_SET") from error
-    absent = sorted((train | test) - {record["subject"] for record in records})
-    listed = ", ".join(absent[:5]) + ", ..." * (len(absent) > 5)
-    if len(absent) == len(train | test):
-        raise InputError(f"{path}: names nobody who is in the data: {listed}")
-    if absent:
-        _log.warning("%s: skipping %d who are not in the data: %s", path, len(absent), listed)
-    if both := sorted(train & test):
-        raise InputError(f"{path}: has {both[0]} in both TRAIN_SET and TEST_SET")
-    sets = dict.fromkeys(train, "train") | dict.fromkeys(test, "test")
-    return [
-        evolve(r, fields={**r.fields, "set": sets[r["subject"]]})
-        for r in records
-        if r["subject"] in sets
-    ], absent
