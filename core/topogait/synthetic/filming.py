@@ -8,8 +8,9 @@ import numpy as np
 from attrs import frozen
 
 from topogait.io.video_writer import video_writer
+from topogait.synthetic.camera import Camera, draw
 from topogait.synthetic.walker import Walker
-from topogait.values.arrays import Array
+from topogait.values.arrays import Array, Floats, Ints
 
 
 @frozen
@@ -36,6 +37,32 @@ class Crossing:
         """How long it takes to enter, cross and leave a picture of that shape."""
         return (shape[1] / (self.height * shape[0]) + 0.7) / self.walker.speed
 
+    def covers(
+        self, take: int, times_s: Floats, shape: tuple[int, int]
+    ) -> Iterator[tuple[Ints, Ints, Floats]]:
+        """For each moment, the rows and columns of their pixels, and how much of each they hide."""
+        walker, start = self.walker.on_take(take)
+        walked_s, height_px = times_s - self.start_s, self.height * shape[0]
+        phases = start + 2 * np.pi * walker.cadence_hz * walked_s
+        outlines = walker.outlines(phases, 0 * phases, Camera(heading_deg=90 * self.facing))
+        along = (self.walker.speed * walked_s - 0.35) * height_px
+        across = along if self.facing > 0 else shape[1] - along
+        waists = np.column_stack([across, 0 * along + self.ground * shape[0] - height_px / 2])
+        origins = np.floor(waists - 0.6 * height_px).astype(int)
+        corners, size = (origins - waists) / height_px, round(1.2 * height_px)
+        present = (walked_s >= 0) & (walked_s <= self.duration_s(shape))
+        links, scale = walker.figure.links, np.array([2 * height_px])  # twice over, for soft edges
+        for t, (left, top) in enumerate(origins):
+            cover: Array = np.zeros((0, 0))
+            if present[t]:
+                fine = draw(outlines[t, None], links, corners[t, None], scale, (2 * size,) * 2)
+                cover = cv2.resize(
+                    fine[0] * np.uint8(4), (size, size), interpolation=cv2.INTER_AREA
+                )
+            y, x = np.nonzero(cover)
+            seen = (y >= -top) & (y < shape[0] - top) & (x >= -left) & (x < shape[1] - left)
+            yield y[seen] + top, x[seen] + left, cover[y, x][seen] / 4
+
 
 def scene_frames(
     crossings: Sequence[Crossing],
@@ -44,28 +71,17 @@ def scene_frames(
     rate_hz: float = 25,
     duration_s: float | None = None,
 ) -> Iterator[Array]:
-    """BGR frames with sensor noise. Each `take` differs a little in phase, vigour and noise."""
+    """BGR frames with sensor noise. Each `take` differs a little in phase, posture and noise."""
     random = np.random.default_rng(take)
-    starts, vigours = random.uniform((0, 0.96), (2 * np.pi, 1.04), (len(crossings), 2)).T
     wall = _wall(shape)
     grain = random.integers(0, 7, (shape[0] + 64, shape[1], 3), np.uint8)
     duration_s = duration_s or max(c.start_s + c.duration_s(shape) for c in crossings)
-    for time_s in np.arange(0, duration_s, 1 / rate_hz):
+    times_s = np.arange(0, duration_s, 1 / rate_hz)
+    for covers in zip(times_s, *(c.covers(take, times_s, shape) for c in crossings), strict=True):
         image = wall.copy()
-        for crossing, start, vigour in zip(crossings, starts, vigours, strict=True):
-            if 0 <= (walked_s := time_s - crossing.start_s) <= crossing.duration_s(shape):
-                walker, height_px = crossing.walker, crossing.height * shape[0]
-                along = (walker.speed * walked_s - 0.35) * height_px
-                ground = (
-                    along if crossing.facing > 0 else shape[1] - along,
-                    crossing.ground * shape[0],
-                )
-                phase = start + 2 * np.pi * walker.cadence_hz * walked_s
-                cover = walker.draw(shape, ground, height_px, phase, crossing.facing, vigour)
-                body = np.nonzero(cover)
-                image[body] = image[body] + (np.array(crossing.colour) - image[body]) * (
-                    cover[body][:, None] / 255
-                )
+        for crossing, (rows, columns, shares) in zip(crossings, covers[1:], strict=True):
+            behind = image[rows, columns]
+            image[rows, columns] = behind + (np.array(crossing.colour) - behind) * shares[:, None]
         yield cv2.add(image, grain[random.integers(64) :][: shape[0]])
 
 

@@ -1,120 +1,141 @@
-"""An articulated figure, seen from the side."""
+"""A synthetic person, in three dimensions."""
 
+from functools import cached_property
 from typing import Self
 
-import cv2
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from topogait.values.arrays import Array, Bools, Floats
+from topogait.synthetic.build import Bag, Build, Outfit
+from topogait.synthetic.camera import Camera, bounds, draw
+from topogait.synthetic.figure import QUIRKS_SHAPE, Figure
+from topogait.synthetic.gait import Activity, Gait
+from topogait.synthetic.traits import drawn
+from topogait.values.arrays import Bools, Floats
 
-_SUBPIXEL_BITS = 4
+_POPULATION = 369  # one whose first eight people are easy to tell apart
+_TAKE_VARIATION = 0.25
+_MARGINS = np.array([0.4, 0.15])  # around a pass, in heights
+_RUNNERS_RISE, _ROLL_OVER_FOOT = 0.02, 0.03
 
-Limb = tuple[Floats, Floats, float, float]
-"""Two (x, y) ends and the radius at each, in heights, with x forward and y down from the hip."""
 
-
-@frozen
+@frozen(eq=False)
 class Walker:
-    """A build and a gait. Lengths are shares of the height, and angles are in radians."""
+    """A build, its clothes and a gait.
 
-    leg: float
-    head: float
-    chest: float
-    belly: float
-    thigh: float
-    foot: float
-    lean: float
-    stoop: float
-    stride: float
-    knee_lift: float
-    arm_swing: float
-    elbow: float
-    cadence_hz: float
-    bag: bool = False
+    Examples
+    --------
+    >>> masks = Walker.from_seed(3).silhouettes(camera=Camera(heading_deg=30, elevation_deg=20))
+    """
+
+    seed: int
+    build: Build
+    outfit: Outfit
+    quirks: Floats
+    gait: Gait
+    bag: Bag | None = None
+    activity: Activity = "walking"
 
     @classmethod
-    def from_seed(cls, seed: int, *, bag: bool = False) -> Self:
-        """A person: the same one for the same seed."""
-        low = (0.45, 0.052, 0.055, 0.050, 0.036, 0.07, -0.05, -0.01, 0.28, 0.65, 0.10, 0.05, 0.80)
-        high = (0.55, 0.072, 0.095, 0.095, 0.058, 0.12, 0.14, 0.05, 0.50, 1.25, 0.60, 0.70, 1.10)
-        return cls(*np.random.default_rng([seed, 0x6A17]).uniform(low, high).tolist(), bag=bag)  # type: ignore[misc]
+    def from_seed(
+        cls, seed: int, *, bag: bool = False, coat: bool = False, activity: Activity = "walking"
+    ) -> Self:
+        """A person: the same one for the same seed, whatever they wear, carry or do.
+
+        Parameters
+        ----------
+        seed
+        bag, coat
+            Whether they have a backpack, and a coat.
+        activity
+            ``walking``, ``running`` or ``standing``.
+
+        Returns
+        -------
+        Walker
+        """
+        random = np.random.default_rng([seed, _POPULATION])
+        girth, sex = random.gamma(9) / 3 - 3, random.choice([-1, 1])
+        for_build, for_outfit, for_gait = random.spawn(3)  # a new trait then changes no other
+        build, outfit = drawn(Build, for_build, girth, sex), drawn(Outfit, for_outfit, girth, sex)
+        quirks, gait = random.normal(size=QUIRKS_SHAPE), Gait.drawn(for_gait, girth, sex)
+        walker = cls(seed, build, outfit, quirks, gait, Bag(thickness=0.055) if bag else None)
+        coated = outfit.under_a_coat(random)
+        return evolve(walker.doing(activity, random), outfit=coated if coat else outfit)
+
+    def doing(self, activity: Activity, random: np.random.Generator) -> Self:
+        """The same person, who must be walking, at another activity."""
+        return evolve(self, gait=self.gait.doing(activity, random), activity=activity)
+
+    @cached_property
+    def figure(self) -> Figure:
+        """Their dressed body."""
+        return Figure.of(self.build, self.outfit, self.bag, self.quirks)
+
+    @property
+    def cadence_hz(self) -> float:
+        """Gait cycles, of two steps, a second."""
+        return self.gait.cadence_hz
 
     @property
     def speed(self) -> float:
-        """In heights a second."""
-        return float(4 * self.leg * np.sin(self.stride) * self.cadence_hz)
+        """In heights a second: about that at which a foot on the ground does not slip."""
+        if self.activity == "standing":
+            return 0.0
+        ankles = self.figure.posed(self.gait.angles(np.array([0.3, 0.3 + np.pi])))[2][:, 0, 0]
+        step = ankles[0] - ankles[1] + _ROLL_OVER_FOOT
+        return float(2 * self.cadence_hz * step * (1.3 if self.activity == "running" else 1))
 
-    def limbs(self, phase: float, vigour: float = 1.0) -> list[Limb]:
-        """The body at `phase` radians into its gait cycle."""
-        hip, trunk = np.zeros(2), 1 - self.leg - 2 * self.head
-        neck = _step(hip, np.pi - self.lean, trunk)
-        shoulder = _step(hip, np.pi - self.lean, trunk - self.chest)
-        head = neck + np.array([self.stoop, -self.head])
-        parts = [(hip, shoulder, self.belly, self.chest), (shoulder, head, 0.028, 0.028)]
-        parts.append((head, head, self.head, self.head))
-        for side in (phase, phase + np.pi):
-            swing = vigour * self.stride * np.sin(side)
-            bend = 0.08 + self.knee_lift * max(0.0, np.cos(side + 0.5)) ** 2
-            knee = _step(hip, swing + 0.25 * bend, self.leg / 2)
-            ankle = _step(knee, swing - 0.75 * bend, self.leg / 2 - 0.02)
-            toe = _step(ankle, np.pi / 2 + 0.7 * (swing - 0.75 * bend), self.foot)
-            reach = -vigour * self.arm_swing * np.sin(side)
-            elbow = _step(shoulder, reach, 0.17)
-            hand = _step(elbow, reach + self.elbow, 0.17)
-            parts += [
-                (hip, knee, self.thigh * 1.2, self.thigh * 0.8),
-                (knee, ankle, self.thigh * 0.8, 0.022),
-                (ankle, toe, 0.022, 0.016),
-                (shoulder, elbow, 0.032, 0.025),
-                (elbow, hand, 0.025, 0.018),
-            ]
-        if self.bag:
-            back = np.array([-self.chest - 0.045, 0.03])
-            parts.append((shoulder + back, shoulder * 0.45 + back, 0.06, 0.07))
-        return parts
+    def outlines(
+        self, phases: Floats, places: Floats, camera: Camera, wobble: Floats | float = 0
+    ) -> Floats:
+        """What `Camera.project` makes of them at those phases and places along their path."""
+        centres, axes, _ = self.figure.posed(self.gait.angles(phases) + wobble)
+        centres[..., 0] += places[:, None]
+        if self.activity == "running":
+            centres[..., 2] += _RUNNERS_RISE * (1 + np.cos(2 * phases))[:, None]
+        return camera.project(centres, axes)
 
-    def draw(
-        self,
-        shape: tuple[int, int],
-        ground: tuple[float, float],
-        height_px: float,
-        phase: float,
-        facing: int = 1,
-        vigour: float = 1.0,
-    ) -> Array:
-        """The coverage, 0 to 255, of a figure standing on the (x, y) `ground` of an image."""
-        limbs = self.limbs(phase, vigour)
-        lowest = max(max(a[1] + a_radius, b[1] + b_radius) for a, b, a_radius, b_radius in limbs)
-        scale = height_px * np.array([facing, 1]) * 2**_SUBPIXEL_BITS
-        origin = np.array([ground[0], ground[1] - lowest * height_px]) * 2**_SUBPIXEL_BITS
-        coverage = np.zeros(shape, np.uint8)
-        turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-        ring = np.column_stack([np.cos(turns), np.sin(turns)])
-        for start, end, start_radius, end_radius in limbs:
-            rims = np.concatenate([start + start_radius * ring, end + end_radius * ring])
-            outline = cv2.convexHull((origin + rims * scale).round().astype(np.int32))
-            cv2.fillConvexPoly(coverage, outline, (255,), cv2.LINE_AA, _SUBPIXEL_BITS)
-        return coverage
+    def on_take(self, take: int) -> tuple[Self, float]:
+        """Them on one occasion, which differs a little from the others, and their first phase."""
+        random = np.random.default_rng([take, self.seed, _POPULATION])
+        gait = self.gait.varied(random, _TAKE_VARIATION)
+        return evolve(self, gait=gait), random.uniform(0, 2 * np.pi)
 
     def silhouettes(
-        self, take: int = 0, frames: int = 60, height_px: int = 100, facing: int = 1
+        self,
+        take: int = 0,
+        frames: int = 60,
+        height_px: int = 100,
+        facing: int = 1,
+        camera: Camera = Camera(),  # noqa: B008
     ) -> Bools:
-        """The (t, y, x) masks of one pass across an image. Each `take` differs a little."""
-        random = np.random.default_rng([take, round(self.leg * 1e6)])
-        start, pace, vigour = random.uniform((0, 0.96, 0.96), (2 * np.pi, 1.04, 1.04))
-        times_s = pace * np.arange(frames) / 25
-        travel = self.speed * height_px * times_s
-        shape = (round(1.3 * height_px), round(travel[-1] + 1.5 * height_px))
-        places = shape[1] / 2 + facing * (travel - travel[-1] / 2)
-        phases = start + 2 * np.pi * self.cadence_hz * times_s
-        drawn = [
-            self.draw(shape, (x, 1.15 * height_px), height_px, phase, facing, vigour)
-            for x, phase in zip(places, phases, strict=True)
-        ]
-        return np.stack(drawn) > 127
+        """The clean masks of one pass across an image.
 
+        Parameters
+        ----------
+        take
+            Each differs a little in phase, pace and posture.
+        frames
+        height_px
+            Their height half way.
+        facing
+            -1 turns them round, so that the default camera sees them walk to the left.
+        camera
+            By default a far one, at their side. It must be further away than the pass is long.
 
-def _step(start: Floats, angle: float, length: float) -> Floats:
-    """Go `length` from `start`, at an angle forward of straight down."""
-    return start + length * np.array([np.sin(angle), np.cos(angle)])  # type: ignore[no-any-return]
+        Returns
+        -------
+        (t, y, x) bool
+        """
+        walker, start = self.on_take(take)
+        times_s = (np.arange(frames) - (frames - 1) / 2) / camera.rate_hz
+        camera = evolve(camera, heading_deg=camera.heading_deg + 90 * (1 - facing))
+        phases = start + 2 * np.pi * walker.cadence_hz * (times_s - times_s[0])
+        outlines = walker.outlines(phases, walker.speed * times_s, camera)
+        lows, highs = bounds(outlines)
+        corner = np.minimum(lows.min(axis=0), (0, -0.5)) - _MARGINS
+        width, height = (np.maximum(highs.max(axis=0), (0, 0.5)) + _MARGINS - corner) * height_px
+        corners, scales = np.tile(corner, (frames, 1)), np.full(frames, float(height_px))
+        shape = (round(height), round(width))
+        return draw(outlines, self.figure.links, corners, scales, shape).view(bool)
