@@ -9,6 +9,7 @@ from attrs import frozen
 from topogait import Barcodes, Complex, Sweep
 from topogait.values.arrays import Floats
 from topogait_plugins.backends.simplices import Simplices, barcodes_by_library
+from topogait_plugins.shared.optional import import_gudhi
 
 
 @frozen
@@ -23,9 +24,7 @@ class Gudhi:
 
 def prepare(simplices: Simplices, levels: Floats) -> Any:
     """The simplex tree, in which no cell comes before its faces."""
-    import gudhi
-
-    tree = gudhi.SimplexTree()
+    tree = import_gudhi("gudhi", instead="the incremental backend").SimplexTree()
     for cells in (np.arange(len(levels))[:, None], simplices.edges, simplices.triangles):
         if len(cells):
             tree.insert_batch(np.ascontiguousarray(cells.T), levels[cells].max(axis=1))

@@ -14,6 +14,7 @@ from attrs.validators import ge, le
 
 from topogait import Arrays, Barcodes, Complex, RecipeError, Signature, Sweep
 from topogait.values.arrays import Floats
+from topogait_plugins.shared.optional import import_gudhi
 
 
 @frozen
@@ -62,9 +63,8 @@ class Atol:
 
 
 def _atol(quantiser: Any) -> Any:
-    from gudhi.representations import Atol as Method
-
-    return Method(quantiser, weighting_method="cloud")
+    representations = import_gudhi("gudhi.representations", instead="the default vectoriser")
+    return representations.Atol(quantiser, weighting_method="cloud")
 
 
 def _diagrams(barcodes: Barcodes) -> list[Floats]:

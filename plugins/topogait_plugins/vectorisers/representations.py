@@ -9,6 +9,7 @@ from attrs.validators import ge, gt, le
 
 from topogait import Barcodes, Complex, Signature, Sweep
 from topogait.values.arrays import Floats
+from topogait_plugins.shared.optional import import_gudhi
 from topogait_plugins.vectorisers.blocks import block_by_block
 
 
@@ -30,9 +31,7 @@ class PersistenceImage:
     def vectorise(
         self, barcodes: Barcodes, complex_: Complex, sweeps: Sequence[Sweep]
     ) -> Signature:
-        from gudhi import representations
-
-        method = representations.PersistenceImage(
+        method = _representations().PersistenceImage(
             self.bandwidth, lambda point: point[1], [self.resolution] * 2, [0, 1, 0, 1]
         )
         return _on_unit_range(method, barcodes, complex_, sweeps)
@@ -56,10 +55,12 @@ class Landscape:
     def vectorise(
         self, barcodes: Barcodes, complex_: Complex, sweeps: Sequence[Sweep]
     ) -> Signature:
-        from gudhi import representations
-
-        method = representations.Landscape(self.layers, self.resolution, [0, 1])
+        method = _representations().Landscape(self.layers, self.resolution, [0, 1])
         return _on_unit_range(method, barcodes, complex_, sweeps)
+
+
+def _representations() -> Any:
+    return import_gudhi("gudhi.representations", instead="the default vectoriser")
 
 
 def _on_unit_range(
