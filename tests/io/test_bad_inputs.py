@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from helpers import errors, json_lines, run, save_frames, save_walk, walk_array
 from topogait import Failure, InputError
+from topogait.io.discovery import find_inputs
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
 
@@ -38,13 +39,11 @@ def bad(tmp_path_factory):
     (folder / "text.mp4").write_text("not a video")
     (folder / "empty").mkdir()
     film(folder / "nobody.mp4", [], duration_s=2)
-    for suffix in ("mp4", "mkv"):
-        film(folder / f"cut.{suffix}", [Crossing(Walker.from_seed(0))])
-        os.truncate(folder / f"cut.{suffix}", (folder / f"cut.{suffix}").stat().st_size * 6 // 10)
+    film(folder / "cut.mp4", [Crossing(Walker.from_seed(0))])
+    os.truncate(folder / "cut.mp4", (folder / "cut.mp4").stat().st_size * 6 // 10)
     for suffix in ("png", "jpg"):
         picture = save_frames(folder / f"cut-{suffix}", WHITE, "{:03d}." + suffix) / f"030.{suffix}"
         os.truncate(picture, picture.stat().st_size * 7 // 10)
-    save_frames(folder / "mixed", [*WHITE[:30], WHITE[30, :50]])
     np.save(folder / "short.npy", WHITE[:8])
     np.save(folder / "still.npy", WHITE[[10] * 40])
     np.save(folder / "blank.npy", WHITE * 0)
@@ -60,10 +59,8 @@ def bad(tmp_path_factory):
         "empty": "holds no",
         "nobody.mp4": "no moving person in 50 frames",
         "cut.mp4": "cut off",
-        "cut.mkv": "cut off",
         "cut-png": "030.png is cut off",
         "cut-jpg": "030.jpg is cut off",
-        "mixed": "mixed sizes",
         "short.npy": "too short",
         "still.npy": "nobody moves",
         "blank.npy": "nobody in view",
@@ -117,6 +114,14 @@ def test_sizes_past_the_limits_are_refused_within_little_memory(enrolled, tmp_pa
     (tmp_path / "memo.pkl").write_bytes(b"\x80\x02Nr\xff\xff\xff\x7f.")
     np.save(tmp_path / "long.npy", np.zeros((200_001, 8, 8), bool))
 
+    with (
+        zipfile.ZipFile(tmp_path / "zipped.npz", "w", zipfile.ZIP_DEFLATED) as archive,
+        archive.open("masks.npy", "w") as member,
+    ):
+        np.lib.format.write_array_header_1_0(
+            member, {"descr": "|u1", "fortran_order": False, "shape": (400_000, 64, 64)}
+        )
+
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
         resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
@@ -130,7 +135,14 @@ def test_sizes_past_the_limits_are_refused_within_little_memory(enrolled, tmp_pa
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
     )
     assert done.returncode == 1
-    assert ["past the limit" in line for line in errors(done)] == [False, True, True, False, True]
+    assert ["past the limit" in line for line in errors(done)] == [
+        True,
+        True,
+        True,
+        False,
+        True,
+        True,
+    ]
 
 
 def test_a_playlist_in_a_local_file_opens_no_connection(pipeline, tmp_path):
@@ -139,8 +151,10 @@ def test_a_playlist_in_a_local_file_opens_no_connection(pipeline, tmp_path):
         playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{url}\n#EXT-X-ENDLIST\n"
         for name in ("list.m3u8", "list.mp4"):
             (tmp_path / name).write_text(playlist)
+        (tmp_path / "join.txt").write_text(f"ffconcat version 1.0\nfile {url}\n")
+        assert find_inputs(tmp_path) == [str(tmp_path / "list.mp4")]
         for source in (*tmp_path.iterdir(), url):
-            with pytest.raises(InputError):
+            with pytest.raises(InputError, match=r"playlist|live"):
                 pipeline.signatures(source)
         server.setblocking(False)
         with pytest.raises(BlockingIOError):

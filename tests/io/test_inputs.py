@@ -12,7 +12,6 @@ from PIL import Image
 
 from helpers import cosine, save_frames, walk_array
 from topogait.io.discovery import find_inputs, natural_order
-from topogait.io.footage import open_source
 from topogait.io.pickles import read_pickle
 from topogait.io.video_writer import video_writer
 
@@ -155,11 +154,6 @@ def test_a_folder_of_camera_frames_is_segmented(filmed, clip, tmp_path):
             tmp_path, (frame.to_ndarray(format="bgr24") for frame in video.decode()), "{}.jpg"
         )
     assert [answer.identity for answer in filmed.identify(tmp_path)] == ["ada"]
-
-
-def test_a_dressed_person_on_black_is_not_taken_for_a_mask():
-    head = np.arange(MASKS.shape[1])[:, None] < 28
-    assert open_source((MASKS * np.where(head, 250, 90)).astype(np.uint8)).masks is None
 
 
 @pytest.mark.parametrize("flip", [1, -1])

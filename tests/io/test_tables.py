@@ -40,12 +40,28 @@ def test_spreadsheet_forms_read_alike(read, text, tmp_path):
         ("path,label\na,b,c", "line 2 has more cells"),
         ('path,label\na,"b\nc,d\n', "quote"),
         ("path,label\n", "no rows"),
-        ("path,label\na,café".encode("cp1252"), "UTF-8"),
     ],
 )
 def test_an_ambiguous_table_names_the_cause(read, text, cause):
     with pytest.raises(InputError, match=f"labels.csv.*{cause}"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"),
+    [
+        ("sac à dos", "cp1252"),
+        ("Hélène Müller", "cp1252"),
+        ("Søren\N{RIGHT SINGLE QUOTATION MARK}s", "cp1252"),
+        ("сумка и пальто", "cp1251"),
+        ("かばん", "cp932"),
+        ("背包 é", "utf-16"),
+        ("背包 é", "utf-8"),
+    ],
+)
+def test_excels_csv_and_unicode_text_are_read(read, label, encoding):
+    (row,) = read(f"path\tlabel\r\na.mp4\t{label}\r\n".encode(encoding))
+    assert row["label"] == label
 
 
 labels = st.text(st.characters(exclude_categories=["C", "Z"]), min_size=1, max_size=8)

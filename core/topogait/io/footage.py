@@ -1,41 +1,42 @@
 """Opens any input, as camera pictures or as ready-made silhouettes."""
 
+import logging
 import os
 import threading
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
-import cv2
-import numpy as np
-from attrs import evolve, frozen
+from attrs import frozen
 
 from topogait.errors import InputError
-from topogait.io import discovery
+from topogait.io import discovery, sampling
 from topogait.io.addresses import is_live, without_secrets
-from topogait.io.arrays import array_images, as_array, load_array
 from topogait.io.discovery import Source
-from topogait.io.masks import (
-    are_zeros_and_ones,
-    full_scale_of,
-    is_blank,
-    mask_ground,
-    thresholded,
-    tones_of,
-)
+from topogait.io.figures import FigureReader
+from topogait.io.masks import as_masks, read_masks, reader_if_masks
 from topogait.io.options import InputOptions
-from topogait.values.arrays import Array
-from topogait.values.walks import NOMINAL_RATE_HZ, Frame, Mask
+from topogait.io.recording import Recording, Remarks
+from topogait.io.sources import open_recording
+from topogait.io.tones import Look
+from topogait.values.walks import Frame, Mask
 
-_SAMPLE_FRAMES = 6
+_LIVE_SAMPLE = 12
+
+_log = logging.getLogger(__name__)
 
 
 @frozen(eq=False)
 class Footage:
-    """An open input. It has either camera `frames` or ready-made `masks`, to be read once."""
+    """An open input. It has either camera `frames` or ready-made `masks`, to be read once.
+
+    Once they are read, `faults` says why any part of the input is lost, as in "is cut off at 2 s".
+    """
 
     frames: Iterator[Frame] | None = None
     masks: Iterator[Mask] | None = None
+    faults: Sequence[str] = ()
 
 
 def source_name(source: Source | int) -> str:
@@ -49,109 +50,84 @@ def open_source(source: Source, options: InputOptions | None = None) -> Footage:
     """Open an input. Errors, also those that come while reading, do not repeat its name."""
     if is_live(source):
         raise InputError("is live, and only 'monitor' watches cameras and streams")
-    if not isinstance(source, str | os.PathLike):
-        return footage_of(_numbered(array_images(as_array(source))))
-    try:
-        return footage_of(_read(Path(source)))
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from error
+    options, remarks = options or InputOptions(), Remarks()
+    with _as_input_error():
+        recording = open_recording(source, options.fps)
+        looks = _sample(recording, may_be_camera=options.kind != "masks")
+    frames = _read(recording, remarks, source_name(source))
+    fit = FigureReader.fitted_to if options.kind == "masks" else reader_if_masks
+    if options.kind != "camera" and (reader := fit(looks)):
+        return Footage(masks=read_masks(frames, reader, recording, looks), faults=remarks.faults)
+    from topogait.io.camera import as_camera
+
+    return Footage(as_camera(frames, [look.image for look in looks]), faults=remarks.faults)
 
 
 def open_live(
     source: str | int, stop: threading.Event, options: InputOptions | None = None
 ) -> Footage:
-    """Open a camera's index or a stream's URL. Its frames end when `stop` is set."""
+    """Open a camera's index or a stream's URL. Its frames end when `stop` is set.
+
+    They are a camera's pictures, whatever they show, unless the `options` say that they are masks.
+    """
+    from topogait.io.camera import as_camera
     from topogait.io.live import LiveFeed
 
-    return footage_of(LiveFeed(source, stop).frames())
-
-
-def footage_of(frames: Iterator[Frame]) -> Footage:
-    """Judge from the first frames that show anything whether these are silhouettes."""
-    sample, blank = [], 0
-    for frame in frames:
-        tones = tones_of(frame.image)
-        if not is_blank(tones):
-            sample = [frame, *islice(frames, _SAMPLE_FRAMES - 1)]
-            break
-        blank += 1
-    if not sample:
-        raise InputError(
-            f"nobody in view: all {blank} frames are blank" if blank else "has no frames"
-        )
-    frames = chain(sample, frames)
-    tones = np.stack([tones_of(frame.image) for frame in sample])
-    if are_zeros_and_ones(tones):
-        return Footage(masks=thresholded(frames, 0, 1))
-    ground = mask_ground(tones)
-    if ground is None:
-        return Footage(frames=_camera_frames(frames, full_scale_of(sample[0].image)))
-    return Footage(masks=thresholded(frames, *ground))
+    options = options or InputOptions()
+    frames = LiveFeed(source, stop, options).frames()
+    if options.kind == "masks":
+        return Footage(masks=_live_masks(frames))
+    return Footage(frames=as_camera(frames))
 
 
 def camera_frames(path: Path) -> Iterator[Frame]:
     """The frames of a clip, or of a single picture, taken as a camera's whatever they show."""
-    from topogait.io.images import read_images
+    from topogait.io.camera import as_camera
+    from topogait.io.images import read_image
 
-    is_picture = path.suffix.lower() in discovery.IMAGE_SUFFIXES
-    frames = _numbered(read_images([str(path)])) if is_picture else _read(path)
-    for first in frames:
-        yield from _camera_frames(chain([first], frames), full_scale_of(first.image))
-
-
-def _read(path: Path) -> Iterator[Frame]:
-    if not path.exists():
-        raise InputError("no such file or folder")
-    if path.is_dir():
-        return _read_folder(path)
-    if not path.is_file():
-        raise InputError("is not an ordinary file")
-    if not path.stat().st_size:
-        raise InputError("is empty: zero bytes")
-    suffix = path.suffix.lower()
-    if suffix in discovery.IMAGE_SUFFIXES:
-        raise InputError("is a single picture; give the folder of a walk's frames")
-    if suffix in discovery.ARRAY_SUFFIXES:
-        return _numbered(array_images(load_array(path)))
-    from topogait.io.video import read_video
-
-    return read_video(path)
+    if path.suffix.lower() in discovery.IMAGE_SUFFIXES:
+        return as_camera([Frame(0, 0, read_image(str(path)))])
+    with _as_input_error():
+        return as_camera(_read(open_recording(path, None), Remarks(), str(path)))
 
 
-def _read_folder(folder: Path) -> Iterator[Frame]:
-    from topogait.io.images import read_images
-
-    listing = discovery.entries(folder)
-    pictures = discovery.image_files(listing)
-    if len(pictures) < len(listing):
-        inputs = discovery.find_inputs(folder)
-        if str(folder) not in inputs:
-            if len(inputs) > 1:
-                raise InputError(f"holds {len(inputs)} inputs; give one, such as {inputs[0]}")
-            return _read(Path(inputs[0]))
-    if not pictures:
-        raise InputError("holds no videos, frames or arrays")
-    return _numbered(read_images(pictures))
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from error
 
 
-def _numbered(images: Iterable[Array]) -> Iterator[Frame]:
-    return (Frame(number, number / NOMINAL_RATE_HZ, image) for number, image in enumerate(images))
+def _read(recording: Recording, remarks: Remarks, name: str) -> Iterator[Frame]:
+    with _as_input_error():
+        yield from recording.read(remarks)
+    for remark in (*remarks.notices, *remarks.faults):
+        _log.warning("%s: %s.", name, remark)
 
 
-def _camera_frames(frames: Iterable[Frame], full_scale: float) -> Iterator[Frame]:
-    from topogait.io.video import shrink_factor
+def _sample(recording: Recording, *, may_be_camera: bool) -> list[Look]:
+    """Frames from all over the input that show something."""
+    looks = list(sampling.looks_at(recording.sample))
+    if len(looks) < 3:
+        looks = sampling.looks_into(recording.read(Remarks()), may_be_camera=may_be_camera) or looks
+    if not looks:
+        remarks = Remarks()
+        count = sum(1 for _ in recording.read(remarks))
+        blank = f"nobody in view: all {count} frames are blank" if count else "has no frames"
+        raise InputError(", and ".join([*remarks.faults, blank]))
+    return looks
 
-    shape = None
+
+def _live_masks(frames: Iterator[Frame]) -> Iterator[Mask]:
+    """A stream can be read only once, so the first frames that show anything must serve."""
+    held: list[Frame] = []
+    looks: list[Look] = []
     for frame in frames:
-        image = frame.image[..., :3] if frame.image.shape[2:] == (4,) else frame.image
-        if image.dtype != np.uint8:
-            image = np.clip(image * (255 / full_scale), 0, 255).round().astype(np.uint8)
-        image = np.ascontiguousarray(image)
-        if (factor := shrink_factor(*image.shape[:2])) > 1 and frame.pixel_size == 1:
-            size = (image.shape[1] // factor, image.shape[0] // factor)
-            image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-            frame = evolve(frame, pixel_size=factor)
-        shape = shape or image.shape
-        if image.shape != shape:
-            raise InputError(f"has frames of mixed sizes or colours from frame {frame.number}")
-        yield frame if image is frame.image else evolve(frame, image=image)
+        looks += sampling.looks_at([frame.image])
+        held += [frame] if looks else []
+        if len(held) == _LIVE_SAMPLE:
+            break
+    if looks:
+        reader = FigureReader.fitted_to(looks)
+        yield from as_masks(chain(held, frames), reader)

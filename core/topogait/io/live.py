@@ -8,23 +8,20 @@ from contextlib import suppress
 from queue import Empty, Full, Queue
 
 import av
-import cv2
 from attrs import evolve
 
 from topogait.errors import InputError
 from topogait.io.addresses import without_secrets
-from topogait.io.video import decode
+from topogait.io.containers import main_stream
+from topogait.io.options import InputOptions
+from topogait.io.recording import Remarks
+from topogait.io.streams import device_frames, open_stream
+from topogait.io.video import decode, is_untimed
 from topogait.values.walks import Frame
 
 _BACKLOG_FRAMES = 100
-_PATIENCE_S = 5.0
 _LONGEST_PAUSE_S = 8.0
 _NOTICE_PERIOD_S = 5.0
-# These carry no timestamps, and FFmpeg would make up 25 frames a second.
-_UNTIMED_FORMATS = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}
-_NETWORK_ONLY = {
-    "protocol_whitelist": "rtsp,rtsps,rtp,rtmp,rtmps,srt,udp,tcp,tls,http,https,crypto"
-}
 
 _log = logging.getLogger(__name__)
 
@@ -32,7 +29,10 @@ _log = logging.getLogger(__name__)
 class LiveFeed:
     """Reads on its own thread, reconnects when the source drops, and skips frames if it must."""
 
-    def __init__(self, source: str | int, stop: threading.Event) -> None:
+    def __init__(
+        self, source: str | int, stop: threading.Event, options: InputOptions | None = None
+    ) -> None:
+        self._options = options or InputOptions()
         self._source, self._name, self._stop = source, without_secrets(source), stop
         self._backlog: Queue[Frame | Exception | None] = Queue(_BACKLOG_FRAMES)
         self._closed = threading.Event()
@@ -64,6 +64,7 @@ class LiveFeed:
 
     def _read_until_closed(self) -> None:
         count, last_s, seen_at, pause_s = 0, 0.0, time.monotonic(), 0.0
+        last_cause = ""
         while not self._closed.wait(pause_s):
             offset_s, cause = None, "it ended"
             try:
@@ -79,26 +80,34 @@ class LiveFeed:
                         return
             except (av.FFmpegError, OSError) as error:
                 cause = error.strerror or "no answer"  # the error's own text holds the whole URL
+            except InputError as error:
+                if not count:
+                    raise
+                cause = str(error)  # a camera that is starting up may answer without video
             if not count:
                 raise InputError(f"gives no video: {cause}")
             if self._is_recording:
                 return
             if offset_s is not None:
                 _log.warning("%s: dropped (%s); reconnecting.", self._name, cause)
+            elif cause != last_cause:
+                _log.warning("%s: still reconnecting (%s).", self._name, cause)
+            last_cause = cause
             pause_s = 0.25 if offset_s is not None else min(2 * pause_s, _LONGEST_PAUSE_S)
 
     def _connect(self) -> Iterator[Frame]:
         if isinstance(self._source, int):
-            yield from _camera_frames(self._source)
+            yield from device_frames(self._source)
             return
-        with av.open(
-            self._source, container_options=_NETWORK_ONLY, timeout=_PATIENCE_S
-        ) as container:
+        with open_stream(self._source, self._options) as container:
             # A file on a web server has a length: it can wait, and it ends.
             has_size = (container.size or 0) > 0
             self._is_recording = has_size and bool(container.duration)
-            untimed = container.format.name in _UNTIMED_FORMATS and not has_size
-            yield from decode(container, by_arrival=untimed)
+            stream = main_stream(container)
+            rate_hz = self._options.fps if is_untimed(container) else None
+            by_arrival = is_untimed(container) and not has_size and not rate_hz
+            packets = container.demux(stream)
+            yield from decode(stream, packets, Remarks(), rate_hz, by_arrival=by_arrival)
 
     def _put(self, item: Frame | Exception | None, *, wait: bool) -> None:
         while not self._closed.is_set():
@@ -117,15 +126,3 @@ class LiveFeed:
         if self._skipped:
             _log.warning("%s: skipped %d frames to keep up.", self._name, self._skipped)
             self._skipped, self._notice_due_s = 0, time.monotonic() + _NOTICE_PERIOD_S
-
-
-def _camera_frames(index: int) -> Iterator[Frame]:
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    camera, start_s = cv2.VideoCapture(index), None
-    try:
-        while (capture := camera.read())[0]:
-            start_s = start_s or time.monotonic()
-            yield Frame(0, time.monotonic() - start_s, capture[1])
-        raise OSError(0, "no such camera, or it is in use")
-    finally:
-        camera.release()

@@ -28,15 +28,15 @@ class _Call:
 class _InertUnpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         from_numpy = module.split(".")[0] == "numpy"
-        if from_numpy and name in {"_reconstruct", "_frombuffer", "ndarray", "dtype"}:
+        if from_numpy and name in {"_reconstruct", "_frombuffer", "ndarray", "dtype", "scalar"}:
             return _Call
         if (module, name) == ("_codecs", "encode"):  # how protocol 2 writes bytes
             return _Call
         raise InputError(f"holds {module}.{name}, and only plain arrays are read from .pkl files")
 
 
-def read_pickle(data: bytes) -> Array:
-    """The array, or the list of equal arrays, that `data` holds."""
+def read_pickle(data: bytes) -> Array | list[Array]:
+    """The array or the list of frames that `data` holds, itself or under the key ``masks``."""
     try:
         # The unpickler would set aside memory for whatever memo slot or length a file claims.
         for count, (operation, argument, _) in enumerate(pickletools.genops(data)):
@@ -44,12 +44,18 @@ def read_pickle(data: bytes) -> Array:
             if max(count, slot or 0) > _MAX_OPERATIONS:
                 raise InputError("holds far more than one array")
         content = _InertUnpickler(io.BytesIO(data), encoding="bytes").load()
-        if not isinstance(content, list):
+        if isinstance(content, dict):
+            if "masks" not in content and len(content) != 1:
+                raise InputError("holds a dictionary; name the walk in it 'masks'")
+            content = content.get("masks", next(iter(content.values())))
+        if isinstance(content, _Call) and content.state and isinstance(content.state[-1], list):
+            content = content.state[-1]  # an array of objects
+        if not isinstance(content, list | tuple):
             return _array(content)
         frames = [_array(item) for item in content]
         if sum(frame.nbytes for frame in frames) > 1000 * len(data):
             raise InputError("repeats its frames far beyond its own size")
-        return np.stack(frames)
+        return frames
     except InputError:
         raise
     except Exception as error:  # a damaged pickle can raise nearly anything

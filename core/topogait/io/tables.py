@@ -2,6 +2,8 @@
 
 import csv
 import io
+import logging
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +13,13 @@ from topogait.io.files import from_folder
 from topogait.io.limits import MAX_TABLE_BYTES
 
 _SEPARATORS = ",;\t"
+# Excel's "CSV" is in the code page of the user's Windows, and its "Unicode Text" is UTF-16.
+_LATIN = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+_ANY_SCRIPT = (*_LATIN, "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5")
+_WORD_OF_ANOTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}")
 _LINES_ABOVE_HEADER = 50
+
+_log = logging.getLogger(__name__)
 
 
 def read_table(path: PathLike, required: Sequence[str]) -> list[dict[str, str]]:
@@ -22,11 +30,11 @@ def read_table(path: PathLike, required: Sequence[str]) -> list[dict[str, str]]:
     try:
         if Path(path).stat().st_size > MAX_TABLE_BYTES:
             raise InputError(f"is past the limit of {MAX_TABLE_BYTES >> 20} MB")
-        rows = _rows(Path(path).read_text("utf-8-sig"), required)
+        rows = _rows(_text_of(Path(path)), required)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: is not UTF-8 text; save it as 'CSV UTF-8'") from error
+        raise InputError(f"{path}: is not text; save it as 'CSV UTF-8'") from error
     except (csv.Error, InputError) as error:
         raise InputError(f"{path}: {error}") from error
     for row in rows:
@@ -35,8 +43,23 @@ def read_table(path: PathLike, required: Sequence[str]) -> list[dict[str, str]]:
     return rows
 
 
+def _text_of(path: Path) -> str:
+    import chardet
+
+    content = path.read_bytes()
+    # A table has too few words for statistics to tell a lone accent from a foreign letter.
+    choices = _ANY_SCRIPT if _WORD_OF_ANOTHER_SCRIPT.search(content) else _LATIN
+    encoding = (
+        chardet.detect(content, max_bytes=MAX_TABLE_BYTES, include_encodings=choices)["encoding"]
+        or "utf-8"
+    )
+    if not (content.isascii() or encoding.lower().startswith("utf")):
+        _log.warning("%s: read as %s; if that is wrong, save it as 'CSV UTF-8'.", path, encoding)
+    return content.decode(encoding)
+
+
 def _rows(text: str, required: Sequence[str]) -> list[dict[str, str]]:
-    lines = io.StringIO(text).readlines()
+    lines = io.StringIO(text, newline=None).readlines()
     start, separator, names = _header(lines, required)
     reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True)
     rows = []

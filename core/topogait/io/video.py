@@ -1,134 +1,127 @@
 """Decodes video with PyAV: upright, with real timestamps, and no larger than is useful."""
 
-import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, groupby
 from pathlib import Path
 from typing import Any
 
 import av
-import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.frame import PictureType
 
 from topogait.errors import InputError
 from topogait.io import limits
-from topogait.values.arrays import Array
+from topogait.io.clock import steadied, thinned
+from topogait.io.containers import DECODER_OPTIONS, main_stream, open_video, packets
+from topogait.io.pixels import Converter, deinterlaced, form_of
+from topogait.io.recording import Remarks
 from topogait.values.walks import NOMINAL_RATE_HZ, Frame
 
-WORKING_PIXELS = 800 * 600
-"""Larger frames are shrunk by a whole factor. A walker ends up 64 rows tall in any case."""
+__all__ = ["decode", "is_untimed", "open_video", "read_video"]
 
-_FASTEST_RATE_HZ = 45  # frames that come closer together are thinned out
-
-# Playlists and the like are left out: they name other files and hosts, which FFmpeg would open.
-_LOCAL_ONLY = {
-    "protocol_whitelist": "file",
-    "format_whitelist": "mov,avi,matroska,mpeg,mpegts,mpegvideo,flv,asf,gif,apng,ogg,h264,hevc,"
-    "m4v,mjpeg,jpeg_pipe,yuv4mpegpipe,dv,mxf,ivf,nut",
-}
-DECODER_OPTIONS: dict[str, Any] = {"max_pixels": str(limits.MAX_FRAME_PIXELS)}
-# Before version 19, PyAV refuses a file whose title is not UTF-8 unless it is told otherwise.
-_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
+_PLAUSIBLE_RATES_HZ = (1, 240)
 
 
-def open_video(path: Path) -> InputContainer:
-    """Open a local file, and nothing that it names."""
-    try:
-        container: InputContainer = av.open(
-            f"file:{path.absolute()}",
-            container_options=_LOCAL_ONLY,
-            options=DECODER_OPTIONS,
-            **_ANY_METADATA,
-        )
-    except av.FFmpegError as error:
-        raise InputError("is not a video, or is cut off before its index") from error
-    return container
-
-
-def read_video(path: Path) -> Iterator[Frame]:
-    """The frames of a local file. One that is cut off raises `InputError` at its end."""
+def read_video(path: Path, fps: float | None, remarks: Remarks) -> Iterator[Frame]:
+    """The frames of a local file, as far as they go. `fps` times one that has no stamps."""
     with open_video(path) as container:
-        last = None
-        try:
-            for last in decode(container):
-                limits.check_frame_count(last.number)
-                yield last
-        except av.FFmpegError as error:
-            where = f"after frame {last.number}" if last else "before its first frame"
-            raise InputError(f"is cut off or damaged {where}") from error
-        _check_complete(path, container.streams.video[0], last)
+        stream = main_stream(container)
+        rate_hz = None
+        if is_untimed(container):
+            rate_hz = fps or _coded_rate_hz(stream) or NOMINAL_RATE_HZ
+            if not (fps or _coded_rate_hz(stream)):
+                remarks.notices.append(f"holds no rate, so {rate_hz:g} is taken; --fps gives it")
+        elif fps:
+            remarks.notices.append("has timestamps, which are used in place of --fps")
+        frame = None
+        for frame in decode(stream, packets(container, stream, remarks.faults), remarks, rate_hz):
+            limits.check_frame_count(frame.number)
+            yield frame
+        if frame is None:
+            raise InputError(
+                "is cut off or damaged before its first frame, "
+                f"or its frames are past the limit of {limits.MAX_FRAME_PIXELS:,} pixels"
+            )
 
 
-def decode(container: InputContainer, *, by_arrival: bool = False) -> Iterator[Frame]:
-    """The frames of an open file or stream, timed from the first by their stamps or arrival."""
-    if not container.streams.video:
-        raise InputError("holds no video")
-    stream = container.streams.video[0]
-    if stream.codec_context is None:
-        raise InputError("is in a video format that FFmpeg cannot decode")
+def is_untimed(container: InputContainer) -> bool:
+    """Whether this is a bare stream, for which FFmpeg would make up 25 frames a second."""
+    name = container.format.name
+    return name.endswith("pipe") or name in {"mpjpeg", "mjpeg", "h264", "hevc", "vvc", "obu"}
+
+
+def decode(
+    stream: av.VideoStream,
+    source: Iterable[av.Packet[Any] | None],
+    remarks: Remarks,
+    rate_hz: float | None = None,
+    *,
+    by_arrival: bool = False,
+) -> Iterator[Frame]:
+    """The frames in a stream's packets, timed by their stamps, by `rate_hz` or by their arrival."""
     limits.check_frame_size(stream.codec_context.height, stream.codec_context.width)
-    stream.codec_context.options = dict(DECODER_OPTIONS)
-    period_s = 1 / float(stream.average_rate or stream.guessed_rate or NOMINAL_RATE_HZ)
-    converter = VideoReformatter()
-    start_s, time_s, due_s = None, -period_s, 0.0
-    for number, picture in enumerate(container.decode(stream)):
-        stamp_s = time.monotonic() if by_arrival else picture.time or 0.0
-        start_s = stamp_s if start_s is None else start_s
-        # Some formats have no timestamps, and packed B-frames in AVI have them out of order.
-        time_s = stamp_s - start_s if stamp_s - start_s > time_s else time_s + period_s
-        if time_s < due_s:
-            continue
-        due_s = time_s + 1 / _FASTEST_RATE_HZ
-        factor = shrink_factor(picture.height, picture.width)
-        stretch = float(stream.sample_aspect_ratio or 1)
-        converted = converter.reformat(
-            picture,
-            width=round(picture.width * stretch) // factor,
-            height=picture.height // factor,
-            format="gray" if picture.format.name.startswith("gray") else "bgr24",
-            interpolation="AREA" if factor > 1 else None,
-            threads=1,  # handing a small frame to other threads takes longer than converting it
-        )
-        yield Frame(number, time_s, upright(converted.to_ndarray(), picture), factor)
+    period_s = 1 / (rate_hz or _plausible(stream.guessed_rate) or NOMINAL_RATE_HZ)
+    tick_s = float(stream.time_base or 0)
+    # AVI has only the order of decoding, from which FFmpeg guesses wrongly for B-frames.
+    clock = "dts" if stream.container.format.name == "avi" else "pts"
+
+    def stamp_s(picture: av.VideoFrame) -> float | None:
+        if by_arrival:
+            return time.monotonic()
+        ticks = getattr(picture, clock)
+        return None if rate_hz or ticks is None else ticks * tick_s
+
+    pictures = _pictures(stream, source, remarks)
+    stamped = ((stamp_s(picture), (number, picture)) for number, picture in enumerate(pictures))
+    kept = thinned(steadied(stamped, period_s), period_s)
+    whole = deinterlaced(((number, time_s), picture) for time_s, (number, picture) in kept)
+    for _, same_form in groupby(whole, lambda pair: form_of(pair[1])):
+        convert = None
+        for (number, time_s), picture in same_form:
+            convert = convert or Converter(picture, _pixel_aspect(stream))
+            try:
+                image = convert(picture)
+            except av.FFmpegError as error:
+                raise InputError("has pixels of a kind that FFmpeg cannot convert") from error
+            yield Frame(number, time_s, image, convert.pixel_size)
 
 
-def shrink_factor(height: int, width: int) -> int:
-    """The least whole factor that brings a frame down to the working size."""
-    return math.ceil(math.sqrt(height * width / WORKING_PIXELS))
+def _pictures(
+    stream: av.VideoStream, source: Iterable[av.Packet[Any] | None], remarks: Remarks
+) -> Iterator[av.VideoFrame]:
+    codec = stream.codec_context
+    codec.options = dict(DECODER_OPTIONS)
+
+    def decoded() -> Iterator[av.VideoFrame]:
+        has_begun, damaged = False, 0
+        for packet in source:
+            try:
+                for picture in codec.decode(packet):
+                    has_begun = True
+                    yield picture
+            except av.FFmpegError:
+                damaged += has_begun  # what comes before the first key frame cannot be decoded
+        if damaged and not remarks.faults:
+            remarks.faults.append(f"is cut off or damaged: {damaged} frames cannot be decoded")
+
+    if codec.name in ("h264", "hevc"):
+        return decoded()
+    # Older decoders paint what comes before the first key frame onto grey.
+    return dropwhile(lambda each: each.pict_type in (PictureType.P, PictureType.B), decoded())
 
 
-def upright(image: Array, picture: av.VideoFrame) -> Array:
-    """Turn an image as the metadata of its `picture` says, as players do."""
-    turns = round(picture.rotation / 90) % 4
-    return np.ascontiguousarray(np.rot90(image, turns) if turns else image)
+def _coded_rate_hz(stream: av.VideoStream) -> float | None:
+    """The rate in the codec's own headers. Pictures in a row have none."""
+    codec = stream.codec_context
+    return _plausible(codec.framerate) if codec.name in ("h264", "hevc", "vvc", "av1") else None
 
 
-def _check_complete(path: Path, stream: av.VideoStream, last: Frame | None) -> None:
-    if last is None:
-        raise InputError("is cut off before its first frame")
-    rate_hz = float(stream.average_rate or NOMINAL_RATE_HZ)
-    is_shared = False
-    if stream.container.format.name == "avi":
-        promised_s = stream.frames * float(stream.time_base or 0)
-    elif stream.duration and stream.time_base:
-        promised_s = float(stream.duration * stream.time_base)
-    else:  # Matroska times only the whole
-        promised_s = (stream.container.duration or 0) / av.time_base  # type: ignore[attr-defined]
-        is_shared = len(stream.container.streams) > 1
-    all_counted, due_s = 0 < stream.frames <= last.number + 1, promised_s - 0.2 - 4 / rate_hz
-    if all_counted or last.time_s >= due_s:
-        return
-    if not is_shared or _last_packet_s(path) < due_s:
-        raise InputError(f"is cut off at {last.time_s:.1f} s of {promised_s:.1f} s")
+def _plausible(rate_hz: Any) -> float | None:
+    slowest, fastest = _PLAUSIBLE_RATES_HZ
+    return float(rate_hz) if rate_hz and slowest <= rate_hz <= fastest else None
 
 
-def _last_packet_s(path: Path) -> float:
-    """When the longest stream ends, since sound may run on after the pictures."""
-    with open_video(path) as container:
-        ends = (
-            (packet.pts + (packet.duration or 0)) * packet.time_base
-            for packet in container.demux()
-            if packet.pts is not None and packet.time_base
-        )
-        return float(max(ends, default=0))
+def _pixel_aspect(stream: av.VideoStream) -> float:
+    aspect = float(stream.sample_aspect_ratio or 1)
+    return aspect if 1 / 4 <= aspect <= 4 else 1
