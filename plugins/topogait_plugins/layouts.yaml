@@ -8,6 +8,17 @@ casia-c:
   pattern: "{subject}/{condition:fn|fq|fs|fb}{take}"
 opengait:
   pattern: "{subject}/{walk}/{view}/**"
+# The next five are as OpenGait prepares them.
+ou-mvlp:
+  pattern: "{subject}/{take}/{view}/**"
+gait3d:
+  pattern: "{subject}/{camera}/{sequence}/**"
+grew:
+  pattern: "{subject}/{take}/{sequence}/**"
+ccpg:
+  pattern: "{subject}/{outfit}/{view}_{take}/**"
+sustech1k:
+  pattern: "{subject}/{condition}/{view}/**"
 kth:
   pattern: "**/person{subject}_{label}_{scene}_uncomp"
   passes: 00sequences.txt

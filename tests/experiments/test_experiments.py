@@ -10,8 +10,8 @@ import pytest
 from helpers import run, save_people, save_walk, walk_array
 from topogait import InputError, Recipe, RecipeError, Record, Registry, Signature, run_experiment
 from topogait.errors import UsageError
-from topogait.experiments.evaluation import Outcome
 from topogait.experiments.metrics import classification_scores, identification_scores
+from topogait.experiments.outcomes import Outcome
 from topogait.pipeline.datasets import load_dataset
 from topogait.recipes.data import DataSection
 from topogait_plugins.protocols.paired import Paired
@@ -31,10 +31,10 @@ class ByWidth:
 
 def by_hand(tmp_path, widths, **protocol):
     for name, width in widths.items():
-        masks = np.zeros((20, 80, 100), bool)
+        masks = np.zeros((20, 80, 200), bool)
         masks[:, 10:70, 10 : 10 + width] = True
         masks[:, 20:60, 12 : 8 + width] = False
-        masks[10:] = np.roll(masks[10:], 1, axis=2)
+        masks = np.stack([np.roll(mask, 5 * t, axis=1) for t, mask in enumerate(masks)])
         (tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
         np.save(tmp_path / "data" / name, masks)
     document = {
@@ -300,7 +300,18 @@ def test_the_pickles_in_a_persons_folder_are_walks(tmp_path):
     assert len(load_dataset(DataSection(pattern="{subject}/**"), tmp_path).records) == 2
 
 
-@pytest.mark.parametrize("name", ["results.csv", "results.json", "report.html", "resolved.yaml"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "results.csv",
+        "results.json",
+        "report.html",
+        "resolved.yaml",
+        "probes.csv",
+        "results.tex",
+        "scores.npz",
+    ],
+)
 def test_a_users_own_file_is_refused_before_any_work(name, tmp_path):
     (tmp_path / name).write_text('{"mine": 1}')
     with pytest.raises(UsageError, match=f"{name}: was not written by"):

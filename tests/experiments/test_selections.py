@@ -13,6 +13,7 @@ from topogait.values.trials import absent_values, is_among
         ("nm-01..nm-04", ["nm-01", "nm-04"], ["nm-05", "bg-01", "01"]),
         ("p8..12", ["p8", "p12"], ["p1", "8"]),
         ("a..b", ["a..b"], ["a", "b"]),
+        ("*[bg]*", ["01-[bg]-nt"], ["01-bg", "b"]),
     ],
 )
 def test_ranges(wanted, inside, outside):

@@ -83,8 +83,9 @@ def inspect(
     "--cache",
     type=options.PATH,
     metavar="DIR",
-    help="Where signatures are kept. By default in --out.",
+    help="Where walks, barcodes and signatures are kept. By default in --out.",
 )
+@click.option("--save-scores", is_flag=True, help="Also write the score matrices, as scores.npz.")
 @options.settings
 @options.input_options
 @options.jobs
@@ -95,19 +96,21 @@ def run(
     data: str,
     out: str,
     cache: str | None,
+    save_scores: bool,
     reading: options.Reading,
     settings: Sequence[str],
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Run an experiment, and write JSON, CSV and a report.
+    """Run an experiment, and write its figures, tables, probes and report.
 
     RECIPE is a bundled experiment or a YAML file.
     """
     loaded = topogait.Recipe.load(recipe, settings)
+    workers = topogait.Workers(jobs, scheduler)
     results = topogait.run_experiment(
-        loaded, data, out, topogait.Workers(jobs, scheduler), cache, **reading
+        loaded, data, out, workers, cache, save_scores=save_scores, **reading
     )
     notice = logging.getLogger(__name__).info
     for skipped in results.skipped[:_SKIPS_SHOWN]:
@@ -115,16 +118,21 @@ def run(
     kinds = Counter(skipped.kind for skipped in results.skipped)
     skips = "".join(f", {count} {kind}" for kind, count in kinds.items())
     notice(
-        "%d walks%s; %d signatures computed. See %s.",
+        "%d walks%s; %d signatures computed, %d with new barcodes. See %s.",
         results.walks,
         skips,
         results.computed,
+        results.barcodes_computed,
         Path(out, "report.html"),
     )
     if as_json:
         say_json(results)
-    else:
-        show_table(*results.table())
+        return
+    if results.validation:
+        say("Validation people:")
+        show_table(*results.table(validation=True, brief=True))
+        say("Test people, under the best variant:")
+    show_table(*results.table(brief=True))
 
 
 @click.command

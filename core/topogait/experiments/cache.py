@@ -1,155 +1,171 @@
-"""The features of a data set's walks, kept on disk under a key of all that made them."""
+"""A data set's walks, barcodes and features, each on disk under a key of all that made it."""
 
-import os
-from collections.abc import Mapping
-from functools import lru_cache, partial
-from hashlib import file_digest, sha256
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
-from attrs import evolve
+from attrs import Factory, define
 
 from topogait.errors import InputError
-from topogait.io import discovery
+from topogait.experiments import describing, remembering
+from topogait.experiments.describing import Made, Need, Use
+from topogait.experiments.digests import content_digest
+from topogait.experiments.features import StoredFeatures
+from topogait.experiments.remembering import RememberingBackend
 from topogait.io.files import replacing
 from topogait.io.footage import Footage
-from topogait.parallel.workers import Workers, anchored
-from topogait.pipeline.pipeline import Pipeline
-from topogait.results import Failure
+from topogait.parallel.workers import Lazily, Workers, anchored
+from topogait.pipeline.pipeline import FITTING_WALKS, Pipeline
+from topogait.pipeline.records import by_input, listed_walks
 from topogait.storage import code, packing
-from topogait.storage.fingerprints import features_fingerprint
-from topogait.values.signatures import Features
+from topogait.storage.fingerprints import features_fingerprint, fingerprint
 from topogait.values.trials import Record
 from topogait.values.walks import Walk
 
-_KEPT_IN_MEMORY = 1000
-
-Use = Literal["probe", "enrolled", "labelled"]
-"""Naming takes a walk's stretches, and enrolment augments them. A classifier takes it whole."""
-
-_Need = tuple[tuple[int, int] | None, Use]
+_FINDING = ("segmenter", "grouper", "tracker")
+_TOPOLOGY = ("cycle", "aligner", "complex", "filtration", "backend")
 
 
-class FeatureCache:
-    """Describes records once, and loads them as often as needed.
+@define
+class Cache:
+    """Describes records once. Each entry is saved as it is made, so a run can resume.
 
     Attributes
     ----------
-    unusable : dict
-        The reason for each record that `prepare` could not describe.
-    computed : int
-        How many were not in the cache.
+    computed, barcodes_computed : int
+        For how many walks features, and barcodes, were not in the cache.
     """
 
-    def __init__(self, folder: Path, pipeline: Pipeline) -> None:
-        self.unusable: dict[Record, str] = {}
-        self.computed = 0
-        self.load = lru_cache(_KEPT_IN_MEMORY)(self._load)
-        self._folder, self._pipeline = folder, pipeline
-        self._entries: dict[Record, Path] = {}
-        finding = ("segmenter", "grouper", "tracker")
-        reading = (code.module_digest(Footage.__module__), repr(pipeline.inputs))
-        self._made_by = (features_fingerprint(pipeline.recipe, finding), *reading)
+    folder: Path
+    workers: Workers
+    computed: int = 0
+    barcodes_computed: int = 0
+    _contents: dict[str, str | InputError] = Factory(dict)
 
-    def prepare(self, records: Mapping[Record, Use], workers: Workers) -> None:
-        """Describe what is not yet cached. Each entry is saved at once, so a run can resume."""
-        self._folder.mkdir(0o700, parents=True, exist_ok=True)
-        pending: dict[str, list[tuple[Record, _Need]]] = {}
-        paths = list(dict.fromkeys(record.path for record in records))
-        digests = self._pipeline.map(_input_digest, paths, workers)
-        contents = dict(zip(paths, digests, strict=True))
-        for record, use in records.items():
-            if isinstance(content := contents[record.path], Failure):
-                self.unusable[record] = content.error
+    def features(
+        self, pipeline: Pipeline, uses: Mapping[Record, Use]
+    ) -> tuple[StoredFeatures, dict[Record, str]]:
+        """Describe what is not yet cached. Also returns why each unusable record is so."""
+        entries = self._entries(pipeline, list(uses))
+        unusable = {r: str(self._contents[r.path]) for r in uses if not entries.has(r)}
+        files: dict[Record, Path] = {}
+        pending: dict[Record, Use] = {}
+        for record, use in uses.items():
+            if record in unusable:
                 continue
-            if use == "enrolled" and not self._pipeline.recipe.augmenters:
+            if use == "enrolled" and not pipeline.recipe.augmenters:
                 use = "probe"
-            need = (record.frames, use)
             # An enrolled walk's entry also serves a probe.
             for kind in ("enrolled", use) if use == "probe" else (use,):
-                key = sha256(repr((self._made_by, content, record.frames, kind)).encode())
-                self._entries[record] = self._folder / key.hexdigest()[:40]
-                if self._is_sound(record):
+                files[record] = entries.features(record, kind)
+                with suppress(packing.DamageError):
+                    first, *rest = packing.unpack(_read(files[record]))
+                    unusable |= {} if rest else {record: str(first)}
                     break
             else:
-                pending.setdefault(record.path, []).append((record, need))
+                pending[record] = use
 
-        jobs = [(anchored(path), [need for _, need in wanted]) for path, wanted in pending.items()]
-        work = partial(_describe_input, self._pipeline.portable())
-        results = workers.map(work, jobs, "Describing walks", [path for path, _ in jobs])
-        for entries, wanted in zip(results, pending.values(), strict=True):
-            for entry, (record, _) in zip(entries, wanted, strict=True):
-                with replacing(self._entries[record], durable=False) as draft:
-                    draft.write_bytes(
-                        entry if isinstance(entry, bytes) else packing.pack([np.array(entry)])
-                    )
-                if isinstance(entry, str):
-                    self.unusable[record] = entry
-                self.computed += 1
+        for record, made in self._described(pipeline, entries, pending):
+            if isinstance(packed := made.features, str):
+                unusable[record], packed = packed, packing.pack([np.array(packed)])
+            _write(entries.walk(record), made.walk)
+            _write(entries.barcodes(record), made.barcodes)
+            _write(files[record], packed)
+            self.computed += 1
+            self.barcodes_computed += bool(made.barcodes)
+        return StoredFeatures({r: file for r, file in files.items() if r not in unusable}), unusable
 
-    def _is_sound(self, record: Record) -> bool:
-        try:
-            first, *rest = packing.unpack(self._entries[record].read_bytes())
-        except (OSError, ValueError):
-            return False
-        if not rest:
-            self.unusable[record] = str(first)
-        return True
+    def fitted(self, pipeline: Pipeline, records: Sequence[Record]) -> Pipeline:
+        """The pipeline, with a vectoriser that needs it fitted on an even sample of `records`."""
+        if not pipeline.needs_fit:
+            return pipeline
+        sample = records[:: 1 + len(records) // FITTING_WALKS]
+        entries = self._entries(pipeline, sample)
+        known = (_read(entries.barcodes(record)) for record in sample if entries.has(record))
+        backend = RememberingBackend(pipeline.recipe.backend, *known)
+        fitted = describing.with_backend(pipeline, backend).fit(self.walks(pipeline, sample))
+        return describing.with_backend(fitted, pipeline.recipe.backend)
 
-    def _load(self, record: Record) -> list[Features]:
-        stretches = packing.unpack_features(self._entries[record].read_bytes(), "")
-        return [evolve(stretch, fields=record.fields) for stretch in stretches]
+    def walks(self, pipeline: Pipeline, records: Sequence[Record]) -> Iterator[Walk]:
+        """The walks of those records that have one, read in this process."""
+        entries = self._entries(pipeline, records)
+        for path, group in by_input([r for r in records if entries.has(r)]).items():
+            needs = [entries.need(record, "probe") for record in group]
+            walks, are_new = describing.walks_of(pipeline, path, needs)
+            for record, walk in zip(group, walks, strict=True):
+                if isinstance(walk, Walk):
+                    _write(entries.walk(record), packing.pack_walk(walk) if are_new else b"")
+                    yield walk
+
+    def _entries(self, pipeline: Pipeline, records: Sequence[Record]) -> "_Entries":
+        for folder in (self.folder, self.folder / "walks", self.folder / "barcodes"):
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+        new = [path for path in by_input(records) if path not in self._contents]
+        paths = [anchored(path) for path in new]
+        digests = self.workers.map(content_digest, paths, "Reading walks", paths)
+        self._contents |= zip(new, digests, strict=True)
+        return _Entries(self.folder.absolute(), pipeline, self._contents)
+
+    def _described(
+        self, pipeline: Pipeline, entries: "_Entries", uses: Mapping[Record, Use]
+    ) -> Iterator[tuple[Record, Made]]:
+        groups = by_input(list(uses))
+
+        def job(path: str) -> tuple[str, list[Need]]:
+            return anchored(path), [entries.need(record, uses[record]) for record in groups[path]]
+
+        work = partial(describing.describe_input, pipeline.portable())
+        paths = [anchored(path) for path in groups]
+        results = self.workers.map(work, Lazily(job, list(groups)), "Describing walks", paths)
+        for made, group in zip(results, groups.values(), strict=True):
+            yield from zip(group, made, strict=True)
 
 
-def _input_digest(_: Pipeline, source: discovery.Source) -> str:
+class _Entries:
+    """The files in which one pipeline's work on each record is kept."""
+
+    def __init__(
+        self, folder: Path, pipeline: Pipeline, contents: Mapping[str, str | InputError]
+    ) -> None:
+        self._folder, self._contents, recipe = folder, contents, pipeline.recipe
+        finding = fingerprint(recipe, _FINDING, (Footage.__module__, packing.__name__))
+        # Only their own files: what they import is in the stages' fingerprints, or cannot matter.
+        running = [code.file_digest(each) for each in (Pipeline, listed_walks, Need)]  # type: ignore[arg-type]
+        self._found_by = repr((finding, running, pipeline.inputs))
+        self._computed_by = fingerprint(recipe, _TOPOLOGY, (remembering.__name__,))
+        self._described_by = features_fingerprint(recipe)
+
+    def has(self, record: Record) -> bool:
+        return isinstance(self._contents[record.path], str)
+
+    def walk(self, record: Record) -> Path:
+        return self._folder / "walks" / self._key(record)
+
+    def barcodes(self, record: Record) -> Path:
+        return self._folder / "barcodes" / self._key(record, self._computed_by)
+
+    def features(self, record: Record, use: str) -> Path:
+        return self._folder / self._key(record, self._described_by, use)
+
+    def need(self, record: Record, use: Use) -> Need:
+        return Need(record.frames, use, _read(self.walk(record)), _read(self.barcodes(record)))
+
+    def _key(self, record: Record, *more: str) -> str:
+        made_from = (self._found_by, self._contents[record.path], record.frames, *more)
+        return sha256(repr(made_from).encode()).hexdigest()[:40]
+
+
+def _read(entry: Path) -> bytes:
     try:
-        return _content_digest(str(source))
-    except OSError as error:
-        raise InputError(error.strerror or str(error)) from error
+        return entry.read_bytes()
+    except OSError:
+        return b""
 
 
-def _content_digest(path: str) -> str:
-    digest = sha256()
-    inputs = discovery.find_inputs(path)
-    for each in inputs:
-        is_folder = os.path.isdir(each)  # noqa: PTH112
-        for name in discovery.image_files(discovery.entries(each)) if is_folder else [each]:
-            with open(name, "rb", buffering=0) as file:  # noqa: PTH123 (Path is slow for many frames)
-                digest.update(os.fsencode(os.path.basename(name)) if is_folder else b"")  # noqa: PTH119
-                digest.update(
-                    sha256(file.readall()).digest()
-                    if is_folder
-                    else file_digest(file, "sha256").digest()
-                )
-    return digest.hexdigest()
-
-
-def _describe_input(pipeline: Pipeline, job: tuple[str, list[_Need]]) -> list[bytes | str]:
-    """Packed features for each need, or the reason why there is none."""
-    path, needs = job
-    best: list[tuple[int, Walk | None]] = [(0, None)] * len(needs)
-    try:
-        for walk in pipeline.walks(path):
-            for position, (frames, _) in enumerate(needs):
-                part = (
-                    walk[(walk.numbers >= frames[0]) & (walk.numbers < frames[1])]
-                    if frames
-                    else walk
-                )
-                best[position] = max(best[position], (len(part), part), key=lambda pair: pair[0])
-    except InputError as error:
-        return [str(error)] * len(needs)
-    entries: list[bytes | str] = []
-    for (_, chosen), (_, use) in zip(best, needs, strict=True):
-        try:
-            if chosen is None:
-                raise InputError("no moving person in the listed frames")
-            if use == "labelled":
-                stretches = [pipeline.features(chosen)]
-            else:
-                stretches = pipeline.stretches(chosen, augment=use == "enrolled")
-            entries.append(packing.pack_features(stretches, ""))
-        except InputError as error:
-            entries.append(str(error))
-    return entries
+def _write(entry: Path, content: bytes) -> None:
+    if content:
+        with replacing(entry, durable=False) as draft:
+            draft.write_bytes(content)

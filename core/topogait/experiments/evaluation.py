@@ -1,146 +1,192 @@
 """Runs trials: fits on what is enrolled, and notes how each probe fares."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from typing import Any, TypeAlias
 
 import numpy as np
-from attrs import Factory, define, frozen
+from attrs import evolve, frozen
 
-from topogait.errors import RecipeError
-from topogait.experiments.cache import FeatureCache
+from topogait.experiments.features import StoredFeatures
+from topogait.experiments.outcomes import POOLED, Findings, Outcome, ScoreMatrix, ranked
 from topogait.recipes.recipe import Recipe
 from topogait.recognition.classifying import Examples, FittedClassifier
 from topogait.recognition.deciding import Recogniser
-from topogait.recognition.embedding import embed, is_trainable, trained
+from topogait.recognition.embedding import embed
+from topogait.recognition.matching import Templates
 from topogait.values.arrays import Floats
-from topogait.values.signatures import Person, Probe
+from topogait.values.signatures import Features, Person, Probe
 from topogait.values.trials import Record, Trial
 
-Scorer = Callable[[Sequence[Probe]], Floats]
+Load: TypeAlias = Callable[[Record], list[Features]]
+Answers: TypeAlias = Iterator[tuple[Floats, dict[str, Any]]]
+"""Each probe's scores, with the fields of its `Outcome` that do not follow from them."""
 
-UNUSABLE = "(unusable)"
 _PROBES_PER_CHUNK = 256
-_IMPOSTORS_KEPT = 128
+_KEPT_IN_MEMORY = 1000
 
 
 @frozen(eq=False)
-class Outcome:
-    """How one probe fared in one trial. An unusable one has no rank, and counts as wrong.
-
-    Attributes
-    ----------
-    rank : int or None
-        The place of the truth among the answers, from 1. Ties count against it.
-    true_score : float
-    other_scores : (n,) float
-        The scores of wrong answers, or an even sample of them.
-    """
-
-    record: Record
-    trial: int
-    gallery_view: str
-    truth: str
-    answer: str = UNUSABLE
-    rank: int | None = None
-    true_score: float = np.nan
-    answer_score: float = np.nan
-    other_scores: Floats = Factory(lambda: np.empty(0, np.float32))
-
-
-def check_trial(trial: Trial) -> None:
-    """Refuse a protocol that would let a fit see what it is tested on."""
-    probes = [record for group in trial.probes.values() for record in group]
-    enrolled = {(record.path, record.frames) for record in trial.enrolled if record.path}
-    for record in (record for record in probes if (record.path, record.frames) in enrolled):
-        raise RecipeError(f"protocol: {record.path} is both enrolled and a probe")
-    learned = {record["subject"] for record in (trial.enrolled if trial.label else trial.training)}
-    for record in (record for record in probes if record["subject"] in learned):
-        raise RecipeError(f"protocol: subject {record['subject']} is both learned from and tested")
-
-
-@define
-class Evaluation:
-    """The outcomes of trials, by probe group.
-
-    Attributes
-    ----------
-    unmatched : dict
-        The probes that were left out of a trial because their person had no gallery entry.
-    """
+class Batch:
+    """Numbered trials, with all that a worker needs to run them."""
 
     recipe: Recipe
-    cache: FeatureCache
-    outcomes: dict[str, list[Outcome]] = Factory(dict)
-    unmatched: dict[Record, None] = Factory(dict)
-    _trained: tuple[Sequence[Record], Recipe] | None = None
+    trials: Sequence[tuple[int, Trial]]
+    features: StoredFeatures
+    keeps_scores: bool
 
-    def run(self, number: int, trial: Trial) -> None:
-        enrolled = self._usable(trial.enrolled)
-        names, score = (
-            self._classifier(enrolled, trial.label)
-            if trial.label
-            else self._recogniser(enrolled, trial)
+
+@frozen(eq=False)
+class _Judge:
+    """What answers probes: the truth that each column of scores stands for, and its walk."""
+
+    truths: Sequence[str]
+    answer: Callable[[Sequence[Probe]], Answers]
+    walks: Sequence[Record] = ()
+
+
+def run_batch(batch: Batch) -> Findings:
+    """Run the trials, loading each walk's features once."""
+    recipe, load = batch.recipe, batch.features.load
+    if recipe.embedder and not recipe.lacks_arrays("embedder"):
+        load = partial(_embedded, recipe, load)
+        recipe = recipe.with_plugin("embedder", None)
+    load, findings = lru_cache(_KEPT_IN_MEMORY)(load), Findings()
+    for number, trial in batch.trials:
+        enrolled = batch.features.usable(trial.enrolled)
+        if trial.label:
+            judge = _classifier(recipe, enrolled, load, trial.label)
+        else:
+            judge = _recogniser(recipe, enrolled, load, by_walk=trial.entries != "people")
+        for group in dict.fromkeys([*trial.probes, *trial.strangers]):
+            _test(judge, load, batch, number, trial, group, findings)
+    return findings
+
+
+def _embedded(recipe: Recipe, load: Load, record: Record) -> list[Features]:
+    return embed(recipe, load(record))
+
+
+def _classifier(recipe: Recipe, enrolled: list[Record], load: Load, label: str) -> _Judge:
+    labels, classes = np.unique([record[label] for record in enrolled], return_inverse=True)
+    walks = [load(record)[0] for record in enrolled]
+    people = np.array([record["subject"] for record in enrolled])
+    recipe, examples = Examples(walks, classes, people, len(labels)).embedded(recipe)
+    classifier = FittedClassifier.fit(recipe, examples)
+
+    def answer(probes: Sequence[Probe]) -> Answers:
+        # Accuracy goes by the answer, so whatever is not a label counts as wrong.
+        for scores in classifier.scores(embed(recipe, [probe[0] for probe in probes])):
+            yield scores, {"answer": str(labels[scores.argmax()])}
+
+    return _Judge(labels.tolist(), answer)
+
+
+def _recogniser(recipe: Recipe, enrolled: list[Record], load: Load, *, by_walk: bool) -> _Judge:
+    if not enrolled:
+        return _Judge([], lambda _: iter(()))
+    people = by_subject(enrolled)
+    recogniser = Recogniser.fit(recipe, people, lambda name: person_of(people[name], load))
+
+    @cache
+    def ranker() -> Recogniser:
+        """The same fit, with a template for each walk."""
+        index, fitted = recogniser.templates.index, recogniser.recipe
+        walks = (Person(r["subject"], embed(fitted, load(r))) for r in enrolled)
+        templates = {str(k): index.template(walk) for k, walk in enumerate(walks)}
+        return evolve(recogniser, templates=Templates.of(index, templates))
+
+    def answer(probes: Sequence[Probe]) -> Answers:
+        decisions = recogniser.decide(probes)
+        rows = ranker().scores(probes) if by_walk else [each.scores for each in decisions]
+        for scores, decision in zip(rows, decisions, strict=True):
+            yield (
+                scores,
+                {
+                    "identity": decision.identity,
+                    "candidate": decision.claim.person.name,
+                    "false_match_rate": decision.false_match_rate,
+                },
+            )
+
+    if by_walk:
+        return _Judge([record["subject"] for record in enrolled], answer, enrolled)
+    return _Judge(recogniser.templates.names, answer)
+
+
+def _test(
+    judge: _Judge,
+    load: Load,
+    batch: Batch,
+    number: int,
+    trial: Trial,
+    group: str,
+    findings: Findings,
+) -> None:
+    """Put one group's members and strangers to the judge, and add how they fare to `findings`."""
+    field, view = trial.label or "subject", _gallery_view(trial)
+    truths, known = np.array(judge.truths), set(judge.truths)
+    views = np.array([record.fields.get("view", "") for record in judge.walks])
+
+    def counted(record: Record) -> Any:
+        if trial.entries != "walks in other views":
+            return slice(None)
+        return (truths != record[field]) | (views != record["view"])
+
+    def has_entry(record: Record) -> bool:
+        if trial.entries != "walks in other views" or record[field] not in known:
+            return record[field] in known
+        return record[field] in truths[counted(record)]
+
+    members = [record for record in trial.probes.get(group, ()) if record.path]
+    if not trial.label:
+        findings.unmatched.update(record.name for record in members if not has_entry(record))
+        members = [record for record in members if has_entry(record)]
+    strangers = {r: None for r in trial.strangers.get(group, ()) if r.path and known}
+    usable = batch.features.usable([*members, *strangers])
+    outcomes, rows = findings.outcomes.setdefault(group, []), []
+    outcomes += [
+        Outcome(record, number, view, record[field], is_stranger=record in strangers)
+        for record in (*members, *strangers)
+        if record not in batch.features.entries
+    ]
+    for start in range(0, len(usable), _PROBES_PER_CHUNK):
+        chunk = usable[start : start + _PROBES_PER_CHUNK]
+        answers = judge.answer([load(record) for record in chunk])
+        for record, (row, fields) in zip(chunk, answers, strict=True):
+            scores, names = row[kept := counted(record)], truths[kept]
+            best: dict[str, Any] = {
+                "answer": str(names[scores.argmax()]),
+                "answer_score": float(scores.max()),
+            }
+            rank: dict[str, Any] = (
+                {"is_stranger": True}
+                if record in strangers
+                else ranked(scores, names == record[field])
+            )
+            outcomes.append(Outcome(record, number, view, record[field], **best | rank | fields))
+            rows += [row] if batch.keeps_scores else []
+    if rows:
+        entries = [record.name for record in judge.walks] or judge.truths
+        probes = [record.name for record in usable]
+        findings.matrices.append(
+            ScoreMatrix(number, group, probes, entries, np.array(rows, np.float32))
         )
-        columns = {name: column for column, name in enumerate(names)}
-        view = enrolled[0].fields.get("view", "") if enrolled and not trial.label else ""
-        field = trial.label or "subject"
-        for group, records in trial.probes.items():
-            outcomes = self.outcomes.setdefault(group, [])
-            present = [record for record in records if record.path]
-            if not trial.label:
-                self.unmatched |= dict.fromkeys(r for r in present if r[field] not in columns)
-                present = [record for record in present if record[field] in columns]
-            outcomes += [
-                Outcome(r, number, view, r[field]) for r in present if r in self.cache.unusable
-            ]
-            for record, scores in self._scored(self._usable(present), score):
-                truth, best = record[field], int(scores.argmax())
-                own = scores[columns[truth]] if truth in columns else -np.inf
-                others = np.delete(scores, columns.get(truth, [])).astype(np.float32)
-                rank = 1 + int(np.count_nonzero(~(others < np.float32(own))))
-                sample = others[:: 1 + len(others) // _IMPOSTORS_KEPT].copy()
-                outcomes.append(
-                    Outcome(
-                        record, number, view, truth, names[best], rank, own, scores[best], sample
-                    )
-                )
-
-    def _usable(self, records: Sequence[Record]) -> list[Record]:
-        return [record for record in records if record.path and record not in self.cache.unusable]
-
-    def _scored(self, records: list[Record], score: Scorer) -> Iterator[tuple[Record, Floats]]:
-        for start in range(0, len(records), _PROBES_PER_CHUNK):
-            chunk = records[start : start + _PROBES_PER_CHUNK]
-            yield from zip(chunk, score([self.cache.load(record) for record in chunk]), strict=True)
-
-    def _classifier(self, enrolled: list[Record], label: str) -> tuple[Sequence[str], Scorer]:
-        labels, classes = np.unique([record[label] for record in enrolled], return_inverse=True)
-        walks = [self.cache.load(record)[0] for record in enrolled]
-        people = np.array([record["subject"] for record in enrolled])
-        recipe, examples = Examples(walks, classes, people, len(labels)).embedded(self.recipe)
-        classifier = FittedClassifier.fit(recipe, examples)
-        return labels.tolist(), lambda probes: classifier.scores(
-            embed(recipe, [p[0] for p in probes])
-        )
-
-    def _recogniser(self, enrolled: list[Record], trial: Trial) -> tuple[Sequence[str], Scorer]:
-        if not enrolled:
-            return [], lambda probes: np.empty((len(probes), 0))
-        is_trained = bool(trial.training) and is_trainable(self.recipe)
-        if is_trained and (self._trained is None or self._trained[0] is not trial.training):
-            training = _by_subject(self._usable(trial.training))
-            people = (self._person(name, training) for name in training)
-            self._trained = trial.training, trained(self.recipe, people)
-        recipe = self._trained[1] if self._trained and is_trained else self.recipe
-        records = _by_subject(enrolled)
-        recogniser = Recogniser.fit(recipe, records, lambda name: self._person(name, records))
-        return recogniser.templates.names, recogniser.scores
-
-    def _person(self, name: str, records: dict[str, list[Record]]) -> Person:
-        return Person(name, [each for record in records[name] for each in self.cache.load(record)])
 
 
-def _by_subject(records: list[Record]) -> dict[str, list[Record]]:
+def _gallery_view(trial: Trial) -> str:
+    views = {record.fields.get("view", "") for record in trial.enrolled if not trial.label}
+    return POOLED if len(views) > 1 else "".join(views)
+
+
+def by_subject(records: Sequence[Record]) -> dict[str, list[Record]]:
+    """Each person's records."""
     groups: dict[str, list[Record]] = {}
     for record in records:
         groups.setdefault(record["subject"], []).append(record)
     return groups
+
+
+def person_of(records: Sequence[Record], load: Load) -> Person:
+    """The stretches of one person's records."""
+    return Person(records[0]["subject"], [each for record in records for each in load(record)])

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from attrs import field, frozen
 
@@ -15,6 +15,20 @@ Result = TypeVar("Result")
 
 # Starting a process takes about as long as a hundred walks.
 _WORTH_PROCESSES = 300
+
+
+@frozen
+class Lazily(Generic[Item, Result]):
+    """Jobs that are too large to hold all at once, each made as a worker is ready for it."""
+
+    make: Callable[[Item], Result]
+    keys: Sequence[Item]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __iter__(self) -> Iterator[Result]:
+        return map(self.make, self.keys)
 
 
 @frozen
@@ -40,12 +54,17 @@ class Workers:
     def map(
         self,
         function: Callable[[Item], Result],
-        items: Sequence[Item],
+        items: Sequence[Item] | Lazily[Any, Item],
         label: str,
         paths: Sequence[str] = (),
+        effort: float | None = None,
     ) -> Iterator[Result]:
-        """Yield the results in order. `paths` are inputs that a cluster must be able to see."""
-        jobs = self.jobs or (-1 if len(items) >= _WORTH_PROCESSES else 1)
+        """Yield the results in order.
+
+        `paths` are inputs that a cluster must be able to see. `effort` is how many walks could be
+        described in the time that it all takes; by default, one for each item.
+        """
+        jobs = self.jobs or (-1 if (effort or len(items)) >= _WORTH_PROCESSES else 1)
         if not items or (not self.scheduler and (jobs == 1 or len(items) == 1)):
             results: Iterator[Result] = map(function, items)
         else:
@@ -55,7 +74,7 @@ class Workers:
     def _spread(
         self,
         function: Callable[[Item], Result],
-        items: Sequence[Item],
+        items: Sequence[Item] | Lazily[Any, Item],
         jobs: int,
         paths: Sequence[str],
     ) -> Iterator[Result]:

@@ -62,6 +62,7 @@ def partitioned(records: list[Record], path: Path) -> tuple[list[Record], list[s
     try:
         document = json.loads(path.read_bytes())
         train, test = ({*map(str, document[key])} for key in ("TRAIN_SET", "TEST_SET"))
+        probes = {*map(str, document.get("PROBE_SET", ()))}
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: must be JSON with the lists TRAIN_SET and TEST_SET") from error
     absent = sorted((train | test) - {record["subject"] for record in records})
@@ -73,8 +74,17 @@ def partitioned(records: list[Record], path: Path) -> tuple[list[Record], list[s
     if both := sorted(train & test):
         raise InputError(f"{path}: has {both[0]} in both TRAIN_SET and TEST_SET")
     sets = dict.fromkeys(train, "train") | dict.fromkeys(test, "test")
-    return [
-        evolve(r, fields={**r.fields, "set": sets[r["subject"]]})
-        for r in records
-        if r["subject"] in sets
-    ], absent
+
+    def marked(record: Record) -> Record:
+        fields = {**record.fields, "set": sets[record["subject"]]}
+        if probes:
+            fields["role"] = "probe" if _sequence_name(record) in probes else "gallery"
+        return evolve(record, fields=fields)
+
+    return [marked(record) for record in records if record["subject"] in sets], absent
+
+
+def _sequence_name(record: Record) -> str:
+    """The three folders of a sequence, joined as in OpenGait's ``PROBE_SET``."""
+    path = Path(record.path)
+    return "-".join((path if path.is_dir() else path.parent).parts[-3:])

@@ -30,11 +30,15 @@ class DataSection:
     subjects
         A CSV file with a ``subject`` column, whose other columns become fields.
     partition
-        OpenGait's JSON file of ``TRAIN_SET`` and ``TEST_SET``. It sets the field ``set``.
+        OpenGait's JSON file of ``TRAIN_SET`` and ``TEST_SET``. It sets the field ``set`` and,
+        if it has a ``PROBE_SET``, the field ``role``.
     only
-        Keep the walks whose fields have these values. ``001..020`` is a range.
+        Keep the walks whose fields have these values. ``001..020`` is a range, and ``*`` any text.
     exclude
         Leave out the walks that have any of these values.
+    validation
+        The people on whom a sweep's variants are compared. Only the best is then tested, on the
+        other people.
     """
 
     layout: str | None = None
@@ -45,6 +49,7 @@ class DataSection:
     partition: str | None = None
     only: dict[str, tuple[str, ...]] = Factory(dict)
     exclude: dict[str, tuple[str, ...]] = Factory(dict)
+    validation: dict[str, tuple[str, ...]] = Factory(dict)
 
     def laid_out(self, registry: Registry) -> Self:
         """With its layout's values for the options that are not given."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from topogait.experiments.evaluation import check_trial
+from topogait.experiments.plans import check_trial
 from topogait.protocols import Classifier, Decider, Embedder, Matcher, Splitter
 from topogait.recognition.deciding import Recogniser, with_fitted_decider
 from topogait.recognition.matching import Templates

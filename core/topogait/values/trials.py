@@ -1,8 +1,11 @@
 """The walks of a data set, and the ways an experiment divides them."""
 
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache, partial
+from glob import escape
+from typing import Literal
 
 from attrs import Factory, frozen
 
@@ -43,26 +46,32 @@ class Record:
         return self.path + ("" if self.frames is None else " [{}:{}]".format(*self.frames))
 
     def matches(self, selection: Mapping[str, Sequence[str]]) -> bool:
-        """Whether each selected field has one of its listed values, or lies in a listed range."""
+        """Whether each selected field is among its listed values."""
         return all(is_among(self[field], values) for field, values in selection.items())
 
 
 def is_among(value: str, wanted: Sequence[str]) -> bool:
-    """Whether a value is listed, or lies in a range such as ``001..020`` or ``nm-01..nm-04``."""
-    return value in wanted or any(
-        value.startswith(stem) and (rest := value[len(stem) :]).isdecimal() and int(rest) in numbers
-        for stem, numbers in _ranges(tuple(wanted))
-    )
+    """Whether a value is listed, lies in a range such as ``001..020``, or fits a ``*bag*``."""
+    return value in wanted or any(fits(value) for fits in _tests(tuple(wanted)))
 
 
 @lru_cache(256)
-def _ranges(wanted: tuple[str, ...]) -> list[tuple[str, range]]:
-    ranges = []
-    for found in filter(None, map(_RANGE.fullmatch, wanted)):
-        if not (numbers := range(int(found["first"]), int(found["last"]) + 1)):
-            raise InputError(f"the range {found[0]} is empty; give its lower end first")
-        ranges.append((found["stem"], numbers))
-    return ranges
+def _tests(wanted: tuple[str, ...]) -> list[Callable[[str], bool]]:
+    tests: list[Callable[[str], bool]] = []
+    for text in wanted:
+        if found := _RANGE.fullmatch(text):
+            if not (numbers := range(int(found["first"]), int(found["last"]) + 1)):
+                raise InputError(f"the range {text} is empty; give its lower end first")
+            tests.append(partial(_is_within, found["stem"], numbers))
+        elif "*" in text:
+            tests.append(partial(fnmatchcase, pat="*".join(map(escape, text.split("*")))))
+    return tests
+
+
+def _is_within(stem: str, numbers: range, value: str) -> bool:
+    return (
+        value.startswith(stem) and (rest := value[len(stem) :]).isdecimal() and int(rest) in numbers
+    )
 
 
 def absent_values(records: Sequence[Record], selection: Mapping[str, Sequence[str]]) -> list[str]:
@@ -96,9 +105,21 @@ class Trial:
         The field that a classifier predicts. None asks for identification by ``subject``.
     training : sequence of Record
         Other people's walks, from which to learn a metric first.
+    strangers : mapping of str to sequence of Record
+        For groups of `probes`, the walks of people who are not enrolled and must not be named.
+    entries : str
+        What a probe ranks: the ``people``, the enrolled ``walks``, or those ``walks in other
+        views``, which leaves out the probe's own person as seen in the probe's own view.
     """
 
     enrolled: Sequence[Record]
     probes: Mapping[str, Sequence[Record]]
     label: str | None = None
     training: Sequence[Record] = Factory(tuple)
+    strangers: Mapping[str, Sequence[Record]] = Factory(dict)
+    entries: Literal["people", "walks", "walks in other views"] = "people"
+
+    @property
+    def tested(self) -> list[Record]:
+        """The probes and the strangers of every group."""
+        return [r for group in (*self.probes.values(), *self.strangers.values()) for r in group]
