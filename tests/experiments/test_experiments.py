@@ -34,6 +34,7 @@ def by_hand(tmp_path, widths, **protocol):
         masks = np.zeros((20, 80, 200), bool)
         masks[:, 10:70, 10 : 10 + width] = True
         masks[:, 20:60, 12 : 8 + width] = False
+        masks[np.arange(20) % 12 < 6, 60:70, 12 : 8 + width] = False  # as if it took steps
         masks = np.stack([np.roll(mask, 5 * t, axis=1) for t, mask in enumerate(masks)])
         (tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
         np.save(tmp_path / "data" / name, masks)

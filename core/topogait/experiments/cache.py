@@ -27,6 +27,8 @@ from topogait.values.walks import Walk
 
 _FINDING = ("segmenter", "grouper", "tracker")
 _TOPOLOGY = ("cycle", "aligner", "complex", "filtration", "backend")
+# An augmented walk has close to 1 MB of bars, so a large set would fill a disk.
+_MOST_BARCODE_BYTES = 2 * 10**9
 
 
 @define
@@ -43,6 +45,7 @@ class Cache:
     workers: Workers
     computed: int = 0
     barcodes_computed: int = 0
+    _barcode_bytes: int = 0
     _contents: dict[str, str | InputError] = Factory(dict)
 
     def features(
@@ -75,7 +78,8 @@ class Cache:
             _write(entries.barcodes(record), made.barcodes)
             _write(files[record], packed)
             self.computed += 1
-            self.barcodes_computed += bool(made.barcodes)
+            self.barcodes_computed += made.computed_barcodes
+            self._barcode_bytes += len(made.barcodes)
         return StoredFeatures({r: file for r, file in files.items() if r not in unusable}), unusable
 
     def fitted(self, pipeline: Pipeline, records: Sequence[Record]) -> Pipeline:
@@ -115,7 +119,8 @@ class Cache:
         groups = by_input(list(uses))
 
         def job(path: str) -> tuple[str, list[Need]]:
-            return anchored(path), [entries.need(record, uses[record]) for record in groups[path]]
+            has_room = self._barcode_bytes < _MOST_BARCODE_BYTES
+            return anchored(path), [entries.need(r, uses[r], has_room) for r in groups[path]]
 
         work = partial(describing.describe_input, pipeline.portable())
         paths = [anchored(path) for path in groups]
@@ -150,8 +155,9 @@ class _Entries:
     def features(self, record: Record, use: str) -> Path:
         return self._folder / self._key(record, self._described_by, use)
 
-    def need(self, record: Record, use: Use) -> Need:
-        return Need(record.frames, use, _read(self.walk(record)), _read(self.barcodes(record)))
+    def need(self, record: Record, use: Use, keeps_barcodes: bool = False) -> Need:
+        known = _read(self.walk(record)), _read(self.barcodes(record))
+        return Need(record.frames, use, *known, keeps_barcodes)
 
     def _key(self, record: Record, *more: str) -> str:
         made_from = (self._found_by, self._contents[record.path], record.frames, *more)

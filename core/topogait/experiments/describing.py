@@ -25,6 +25,7 @@ class Need:
     use: Use
     walk: bytes
     barcodes: bytes
+    keeps_barcodes: bool
 
 
 @frozen(eq=False)
@@ -34,6 +35,7 @@ class Made:
     features: bytes | str
     walk: bytes = b""
     barcodes: bytes = b""
+    computed_barcodes: bool = False
 
 
 def describe_input(pipeline: Pipeline, job: tuple[str, Sequence[Need]]) -> list[Made]:
@@ -48,7 +50,8 @@ def describe_input(pipeline: Pipeline, job: tuple[str, Sequence[Need]]) -> list[
         backend = RememberingBackend(pipeline.recipe.backend, need.barcodes)
         features = _features(with_backend(pipeline, backend), walk, need.use)
         packed_walk = packing.pack_walk(walk) if are_new else b""
-        made.append(Made(features, packed_walk, backend.packed() if backend.computed else b""))
+        barcodes = backend.packed() if backend.new and need.keeps_barcodes else b""
+        made.append(Made(features, packed_walk, barcodes, bool(backend.new)))
     return made
 
 

@@ -19,12 +19,12 @@ class RememberingBackend:
 
     Attributes
     ----------
-    computed : int
-        How often it had to ask.
+    new : dict
+        The barcodes for which it had to ask.
     """
 
     def __init__(self, backend: PersistenceBackend, *packed: bytes) -> None:
-        self.computed = 0
+        self.new: dict[str, Barcodes] = {}
         self._backend = backend
         self._known: dict[str, Sequence[Array]] = {}
         for content in packed:
@@ -37,14 +37,14 @@ class RememberingBackend:
         key = _digest(complex_, sweeps)
         if key in self._known:
             return _barcodes(*self._known[key])
-        barcodes = self._backend.compute(complex_, sweeps)
-        self._known[key] = _arrays(barcodes)
-        self.computed += 1
-        return barcodes
+        if key not in self.new:
+            self.new[key] = self._backend.compute(complex_, sweeps)
+        return self.new[key]
 
     def packed(self) -> bytes:
         """All that it knows, without loss."""
-        return packing.pack(a for key, rest in self._known.items() for a in (np.array(key), *rest))
+        known = self._known | {key: _arrays(barcodes) for key, barcodes in self.new.items()}
+        return packing.pack(a for key, rest in known.items() for a in (np.array(key), *rest))
 
 
 def _digest(complex_: Complex, sweeps: Sequence[Sweep]) -> str:
