@@ -9,10 +9,13 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
+from PIL import Image
 
 import topogait
 import topogait_plugins
 from common import arguments, machine, one_core, race, table
+from topogait.io.images import read_image
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
 
@@ -45,6 +48,23 @@ def frames(data, scratch):
             f"`identify`, {name} PNG frames",
             f"{1000 * ours / len(walks):.0f} ms a walk",
             f"{theirs / ours:.2f} of OpenCV's decoding rate",
+        )
+
+
+def decoders(data, scratch):
+    """Why plain PNGs have a decoder of their own."""
+    for name, pattern in (("CASIA-B", "casia-b/001/nm*/*/*"), ("CASIA-C", "casia-c/001/*/*")):
+        files = [str(file) for file in data.glob(pattern)]
+        kornia, pillow, opencv = race(
+            lambda files=files: [read_image(file).size for file in files],
+            lambda files=files: [np.asarray(Image.open(file)).size for file in files],
+            lambda files=files: [cv2.imread(file, cv2.IMREAD_GRAYSCALE).size for file in files],
+            rounds=25,
+        )
+        yield (
+            f"Kornia, {name} PNG frames",
+            f"{1e6 * kornia / len(files):.0f} µs a frame",
+            f"{pillow / kornia:.1f} times Pillow's rate, {opencv / kornia:.1f} times OpenCV's",
         )
 
 
@@ -146,7 +166,7 @@ def commands(data, scratch):
         yield name, f"{race(call(TOPOGAIT, *words), rounds=1)[0]:.1f} s", ""
 
 
-PARTS = {part.__name__: part for part in (frames, clips, monitor, start, commands)}
+PARTS = {part.__name__: part for part in (frames, decoders, clips, monitor, start, commands)}
 
 if __name__ == "__main__":
     options = arguments(__doc__, PARTS)

@@ -62,7 +62,7 @@ def bad(tmp_path_factory):
         "cut-png": "030.png is cut off",
         "cut-jpg": "030.jpg is cut off",
         "short.npy": "too short",
-        "still.npy": "nobody moves",
+        "still.npy": "stay in place",
         "blank.npy": "nobody in view",
         "nan.npy": "NaN",
         "flat.npy": "shape",

@@ -94,6 +94,11 @@ def test_each_person_keeps_an_id(form, tmp_path):
     assert np.array_equal(ids, TWO) or np.array_equal(ids, np.uint8([0, 2, 1])[TWO])
 
 
+def test_a_subtractors_shadows_are_not_figure():
+    shadows = np.roll(WALK, 9, axis=2) & (0.7 * len(ROWS) < ROWS)
+    np.testing.assert_array_equal(pixels(np.where(WALK, WHITE, shadows * np.uint8(127))), WALK)
+
+
 def test_people_who_cross_keep_their_ids():
     crossing = np.where(WALK, 1, WALK[:, :, ::-1] * 2)
     assert all(mask.ids is not None for mask in read(crossing))
@@ -109,6 +114,7 @@ NO_IDS = {
     "bright parts": lambda: PARTS * np.uint8(40),
     "coloured parts": lambda: COLOURS.astype(np.uint8)[PARTS],
     "16-bit parts": lambda: PARTS * np.uint16(1000),
+    "a confidence": lambda: WALK * np.linspace(0.6, 1, len(WALK))[:, None, None],
     "an outline": with_outline,
     "numbered anew in each frame": lambda: np.where(
         np.arange(len(TWO))[:, None, None] % 7 == 3, np.uint8([0, 2, 1])[TWO], TWO
@@ -173,6 +179,8 @@ CAMERAS = {
     "a long title": lambda: [card()] * 150 + [*scene()],
     "a countdown": lambda: [card(str(k // 5)) for k in range(50)] + [*scene()],
     "a dark start": lambda: [*RANDOM.integers(0, 4, WALK.shape, np.uint8), *scene()],
+    "dark throughout": lambda: scene() // 16,
+    "a fisheye": lambda: scene() * cv2.circle(WHITE[0] * 0, (WALK.shape[2] // 2, 60), 58, 1, -1),
     "black bars": lambda: np.pad(scene(), ((0, 0), (0, 0), (400, 400))),
     "a white wall and a floor": lambda: np.where(
         WALK, 20, np.where(0.8 * len(ROWS) < ROWS, scene(), 255)
@@ -189,6 +197,10 @@ def test_a_camera_is_not_taken_for_masks(form, tmp_path):
 
 def test_masks_after_a_title_are_masks(tmp_path):
     assert overlap(pixels(filmed(tmp_path / "a.mp4", [card()] * 50 + [*WHITE]))[50:], WALK) > 0.98
+
+
+def test_a_cameras_frames_may_have_time_last():
+    assert sum(1 for _ in open_source(scene().transpose(1, 2, 0)).frames) == len(WALK)
 
 
 def test_a_thermal_cameras_narrow_range_is_spread():
@@ -227,7 +239,11 @@ def test_crops_in_any_store(tmp_path):
     for source in (crops, *inputs):
         for mask, each in zip(read(source), crops, strict=True):
             assert mask.cropped
-            np.testing.assert_array_equal(mask.pixels, each > 0)
+            np.testing.assert_array_equal(crop(mask.pixels), each > 0)
+
+
+def test_crops_are_one_walk_of_the_same_person(enrolled):
+    assert [answer.identity for answer in enrolled.identify(list(map(crop, WALK)))] == ["ada"]
 
 
 @pytest.mark.parametrize("size", [(128, 128), (64, 128)])

@@ -100,16 +100,20 @@ def _squeezed(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _has_time_last(array: Array) -> bool:
-    """Whether these are masks as (y, x, t).
+    """Whether the axes are (y, x, t).
 
     Taken as (t, y, x), a body would be a streak that lasts from one side to the other, and that
-    swells from head to hips far more than a walker does from frame to frame.
+    swells from head to hips far more than a walker does from frame to frame. A camera's scene
+    would hardly change from left to right.
     """
     stride = 1 + max(array.shape) // 100
     coarse = array[:: 1 + len(array) // 100, ::stride, ::stride]
     if not coarse.size:
         return False
     figure = coarse != coarse[0, 0, 0] if coarse.dtype.kind != "f" else coarse > coarse.max() / 2
+    if coarse.dtype.kind == "u" and min(coarse.shape) >= _MIN_SIDE and figure.mean() > 0.8:
+        *others, last = (np.median(coarse.std(axis=axis)) for axis in range(3))
+        return bool(last < min(others) / 4)
     by_first, by_last = (figure.sum(axis=axes) for axes in ((1, 2), (0, 1)))
     by_first, by_last = by_first[by_first > 0], by_last[by_last > 0]
     if not 0 < figure.mean() < 0.5 or min(len(by_first), len(by_last)) < _MIN_SIDE:

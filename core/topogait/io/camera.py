@@ -7,7 +7,7 @@ import numpy as np
 from attrs import evolve
 
 from topogait.io.pixels import shrink_factor
-from topogait.io.sizes import are_crops, fitted
+from topogait.io.sizes import are_crops, fitted, square_for
 from topogait.values.arrays import Array
 from topogait.values.walks import Frame
 
@@ -28,8 +28,8 @@ def as_camera(frames: Iterable[Frame], sample: Sequence[Array] = ()) -> Iterator
         image = np.ascontiguousarray(image)
         if not shape:
             height, width = image.shape[:2]
-            if are_crops([each.shape for each in sample]):
-                height = width = max(max(each.shape[:2]) for each in sample)
+            if are_crops(shapes := [each.shape for each in sample]):
+                height, width = square_for(shapes)
             factor = shrink_factor(height, width) if pixel_size == 1 else 1
             shape = (height // factor, width // factor, *image.shape[2:])
         if image.ndim != len(shape):

@@ -14,8 +14,11 @@ from topogait.errors import InputError
 from topogait.io import limits
 
 DECODER_OPTIONS: dict[str, Any] = {"max_pixels": str(limits.MAX_FRAME_PIXELS)}
-# Before version 19, PyAV refuses a file whose title is not UTF-8 unless it is told otherwise.
-ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
+# Before version 19, PyAV refuses a file whose title is not UTF-8 unless it is told otherwise, and
+# may crash if it is given decoder options for a format whose header lists no streams, such as FLV.
+OPENING: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if av.__version__ < "19" else {"options": DECODER_OPTIONS}
+)
 
 # Playlists, scripts and the like name other files and hosts, which FFmpeg would open.
 _INDIRECT = {
@@ -37,8 +40,7 @@ def open_video(path: Path) -> InputContainer:
         container: InputContainer = av.open(
             f"file:{path.absolute()}",
             container_options=_LOCAL_ONLY,
-            options=DECODER_OPTIONS,
-            **ANY_METADATA,
+            **OPENING,
         )
     except av.FFmpegError as error:
         with path.open("rb") as file:
@@ -75,7 +77,7 @@ def is_video(path: Path) -> bool:
 
 def packets(
     container: InputContainer, stream: av.VideoStream, faults: list[str]
-) -> Iterator[av.Packet[Any] | None]:
+) -> Iterator["av.Packet[Any] | None"]:
     """The stream's packets in a file, and then None. If it ends early, `faults` is told where."""
     first_s, end_s = None, 0.0
     try:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from attrs import frozen
 
-from topogait.io.tones import NOISE, Look, distance, tones_of
+from topogait.io.tones import NOISE, Look, distance, rim_of, tones_of
 from topogait.values.arrays import Array, Bools, Ints
 
 _SMALL_LABEL, _VOID = 32, 255
@@ -40,7 +40,6 @@ class FigureReader:
         ground = max(grounds, key=lambda each: (grounds[each], not any(each)))
         looks = [k for k in looks if np.abs(np.subtract(k.ground, ground)).max() <= k.peak / 4]
         peak = max(look.peak for look in looks)
-        level = max(look.level for look in looks)
         is_float = looks[0].tones.dtype.kind == "f"
         is_one_tone = all(k.is_binary and k.peak == peak and k.tones.ndim == 2 for k in looks)
         if is_one_tone:
@@ -53,11 +52,13 @@ class FigureReader:
                 return cls(ground, abs(middle - ground[0]), "two tones")
         if np.mean([_are_labels(look) for look in looks]) > 0.7:
             return cls(ground, 0, "labels")
-        if np.median([_plateau_share(look, peak) for look in looks]) < 0.05:
-            return cls(ground, peak / 2, "two tones")
-        if all(_is_lossless(look) for look in looks):
+        is_dressed = np.median([_clothes_share(look, peak) for look in looks]) > 0.1
+        is_coloured = any(k.tones.ndim == 3 and np.ptp(k.tones, axis=2).any() for k in looks)
+        if (is_dressed or is_coloured) and all(map(_has_hard_edge, looks)):
             return cls(ground, 0, "two tones")
-        return cls(ground, NOISE * level, "matte")
+        if not is_dressed:
+            return cls(ground, peak / 2, "two tones")
+        return cls(ground, float(np.median([_noise(look) for look in looks])), "matte")
 
     def figure(self, image: Array) -> Bools:
         away = distance(tones_of(image), self.ground)
@@ -67,8 +68,9 @@ class FigureReader:
         if self.style != "matte":
             return pixels
         # An edge lies halfway between the ground and whatever the person wears there.
-        inside = cv2.erode(pixels.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool)
-        pixels &= away >= cv2.dilate(np.ascontiguousarray(away), _WIDE) / 2
+        worn = cv2.dilate(cv2.erode(np.ascontiguousarray(away), _AROUND), _WIDE, iterations=2)
+        inside = cv2.erode((away > 2 * least).view(np.uint8), _WIDE).view(bool)
+        pixels &= away >= worn / 2
         return np.asarray(cv2.medianBlur((pixels | inside).view(np.uint8), 3).view(bool))
 
 
@@ -103,18 +105,26 @@ def _are_labels(look: Look) -> bool:
     return bool(counts[np.isin(values, labels[is_flat])].sum() > 0.97 * counts.sum())
 
 
-def _plateau_share(look: Look, peak: float) -> float:
-    """How much of the figure has a middling tone, as clothes do, and is not on a soft edge."""
-    away = look.away[_around_figure(look, 0.1 * peak)].astype(np.float32) / peak
+def _noise(look: Look) -> float:
+    """How far the ground strays from its usual tone."""
+    return max(NOISE * look.level, 3 * float(np.median(rim_of(look.away))))
+
+
+def _clothes_share(look: Look, peak: float) -> float:
+    """How much of the figure has a middling tone that no soft edge explains."""
+    least = _noise(look)
+    away = cv2.medianBlur(look.away[_around_figure(look, least)].astype(np.float32), 3)
+    inside = cv2.erode((away > least).view(np.uint8), _AROUND).view(bool)
     slopes = cv2.morphologyEx(away, cv2.MORPH_GRADIENT, _AROUND)
-    on_plateau = (away > 0.1) & (away < 0.8) & (slopes < 0.3 * np.minimum(away, 1 - away))
-    inside = cv2.erode((away > 0.1).view(np.uint8), _WIDE).view(bool)
-    textured = inside & (away < 0.8) & (cv2.erode(away, np.ones((9, 9), np.uint8)) > 0.1)
-    return int(np.sum(on_plateau | textured)) / max(int(np.sum(away > 0.1)), 1)
+    is_level = (away < 0.75 * peak) & (slopes < 0.25 * np.minimum(away, peak - away))
+    to_bright = cv2.distanceTransform((away < peak / 2).view(np.uint8), cv2.DIST_L2, 3)
+    is_far = (away > 0.15 * peak) & (to_bright > max(4, len(away) / 25))
+    return int(np.sum(inside & (is_level | is_far))) / max(int(inside.sum()), 1)
 
 
-def _is_lossless(look: Look) -> bool:
-    """Whether the ground is exact, right up to the figure."""
-    faint = (look.away > 0) & (look.away <= NOISE * look.level)
-    beside_ground = cv2.dilate((look.away == 0).view(np.uint8), _AROUND).view(bool)
-    return bool(np.sum(faint & beside_ground) < 0.5 * np.sum((look.away > 0) & beside_ground))
+def _has_hard_edge(look: Look) -> bool:
+    """Whether the figure starts at full strength, right beside an exact ground."""
+    away = np.ascontiguousarray(look.away)
+    edge = (away > 0) & cv2.dilate((away == 0).view(np.uint8), _AROUND).view(bool)
+    strong = np.maximum(cv2.dilate(away, _WIDE)[edge] / 4, _noise(look))
+    return bool(np.mean(away[edge] > strong) > 0.6)

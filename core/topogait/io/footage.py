@@ -56,7 +56,7 @@ def open_source(source: Source, options: InputOptions | None = None) -> Footage:
         looks = _sample(recording, may_be_camera=options.kind != "masks")
     frames = _read(recording, remarks, source_name(source))
     fit = FigureReader.fitted_to if options.kind == "masks" else reader_if_masks
-    if options.kind != "camera" and (reader := fit(looks)):
+    if looks and options.kind != "camera" and (reader := fit(looks)):
         return Footage(masks=read_masks(frames, reader, recording, looks), faults=remarks.faults)
     from topogait.io.camera import as_camera
 
@@ -107,13 +107,15 @@ def _read(recording: Recording, remarks: Remarks, name: str) -> Iterator[Frame]:
 
 
 def _sample(recording: Recording, *, may_be_camera: bool) -> list[Look]:
-    """Frames from all over the input that show something."""
+    """Frames from all over the input that show something, or none for a very dark camera."""
     looks = list(sampling.looks_at(recording.sample))
     if len(looks) < 3:
         looks = sampling.looks_into(recording.read(Remarks()), may_be_camera=may_be_camera) or looks
     if not looks:
-        remarks = Remarks()
-        count = sum(1 for _ in recording.read(remarks))
+        remarks, count = Remarks(), 0
+        for count, frame in enumerate(recording.read(remarks), 1):  # noqa: B007
+            if may_be_camera and Look.at(frame.image).peak:
+                return []
         blank = f"nobody in view: all {count} frames are blank" if count else "has no frames"
         raise InputError(", and ".join([*remarks.faults, blank]))
     return looks

@@ -40,6 +40,7 @@ def labels_follow_people(images: Iterable[Array], reader: FigureReader) -> bool:
     """Whether, in consecutive frames, there are several labels and each stays on one person."""
     numbering, seen, as_person = Numbering(), Counter[int](), Counter[int]()
     before: dict[int, _Patch] = {}
+    arrivals = 0
     for image in images:
         figure = reader.figure(image)
         now = dict(_patches(numbering.ids(image, figure), figure))
@@ -49,8 +50,12 @@ def labels_follow_people(images: Iterable[Array], reader: FigureReader) -> bool:
             # A detector that does not track numbers people anew in each frame.
             if label in before and _has_jumped(before[label], patch):
                 return False
+        arrivals += len(now.keys() - before.keys())
         before = now
-    return len(seen) > 1 and all(2 * as_person[label] > seen[label] for label in seen)
+    are_lasting = arrivals < seen.total() / 4  # unlike a confidence that is painted as the tone
+    return (
+        len(seen) > 1 and are_lasting and all(2 * as_person[label] > seen[label] for label in seen)
+    )
 
 
 def _patches(ids: Ints, figure: Bools) -> Iterator[tuple[int, _Patch]]:

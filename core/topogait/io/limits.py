@@ -7,6 +7,7 @@ MAX_FRAMES = 5_000_000
 MAX_FOLDER_FRAMES = 200_000
 MAX_ARRAY_BYTES = 2**31
 MAX_TABLE_BYTES = 2**27
+MAX_SEGMENT_BYTES = 2**28
 
 
 def check_frame_size(height: int, width: int) -> None:

@@ -18,9 +18,18 @@ def are_crops(shapes: Sequence[tuple[int, ...]]) -> bool:
     return len(sizes) >= 3 or len(sizes) == len(shapes) == 2
 
 
-def fitted(image: Array, shape: tuple[int, ...], *, is_mask: bool = False) -> tuple[Array, float]:
+def square_for(shapes: Sequence[tuple[int, ...]]) -> tuple[int, int]:
+    """A frame that holds any of these crops, and somewhat larger ones."""
+    side = round(1.25 * max(max(shape[:2]) for shape in shapes))
+    return side, side
+
+
+def fitted(
+    image: Array, shape: tuple[int, ...], *, is_mask: bool = False, enlarge: bool = True
+) -> tuple[Array, float]:
     """Scaled in proportion into the middle of a frame of that shape, and the scale."""
     scale = min(shape[0] / image.shape[0], shape[1] / image.shape[1])
+    scale = scale if enlarge else min(scale, 1)
     height, width = (max(round(side * scale), 1) for side in image.shape[:2])
     how = cv2.INTER_NEAREST_EXACT if is_mask else cv2.INTER_AREA
     image = cv2.resize(image, (width, height), interpolation=how)

@@ -3,6 +3,8 @@
 import time
 import warnings
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import av
 import cv2
@@ -10,11 +12,13 @@ from av.container import InputContainer
 
 from topogait.errors import InputError
 from topogait.io import tls
-from topogait.io.containers import ANY_METADATA, DECODER_OPTIONS
+from topogait.io.containers import OPENING
 from topogait.io.options import InputOptions
+from topogait.io.playlists import fetch
 from topogait.values.walks import Frame
 
 _SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "http", "https", "rtp", "udp", "tcp", "tls")
+_SELF_CONTAINED = ",".join(sorted(av.formats_available - {"hls", "dash", "concat", "imf"}))
 _PATIENCE_S = 5.0
 
 # A plain address may redirect to an encrypted one, so the TLS options are always given.
@@ -35,17 +39,29 @@ def open_stream(url: str, options: InputOptions) -> InputContainer:
     if certificate and (name := tls.pinned_name(url, certificate, _PATIENCE_S)):
         settings["verifyhost"] = name
     try:
-        container: InputContainer = av.open(
-            url,
-            container_options=settings,
-            options=DECODER_OPTIONS,
-            timeout=(3 * _PATIENCE_S, _PATIENCE_S),
-            **ANY_METADATA,
-        )
+        try:
+            return _connect(url, settings | {"format_whitelist": _SELF_CONTAINED})
+        except av.ArgumentError:  # the format is not on that list
+            if not scheme.startswith("http"):
+                raise
+        context = tls.context_for(certificate)
+        context.check_hostname = "verifyhost" not in settings
+        fetching = partial(fetch, context, _PATIENCE_S)
+        return _connect(url, settings | {"http_persistent": "0"}, format="hls", io_open=fetching)
     except av.FFmpegError as error:
         cause = None if "verifyhost" in settings else tls.refusal(url, certificate, _PATIENCE_S)
         is_silent = isinstance(error, av.error.ExitError)
         raise OSError(0, cause or ("no answer" if is_silent else error.strerror)) from None
+
+
+def _connect(url: str, settings: dict[str, str], **how: Any) -> InputContainer:
+    container: InputContainer = av.open(
+        url,
+        container_options=settings,
+        timeout=(3 * _PATIENCE_S, _PATIENCE_S),
+        **OPENING,
+        **how,
+    )
     return container
 
 

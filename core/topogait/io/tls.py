@@ -15,7 +15,7 @@ _PORTS = {"https": 443, "rtsps": 322, "rtmps": 443, "tls": 443}
 def tls_options(certificate: Path | None) -> dict[str, str]:
     """FFmpeg's options to trust only `certificate` or, without one, what the system trusts."""
     if certificate:
-        _context(certificate)
+        context_for(certificate)
     trusted = certificate or ssl.get_default_verify_paths().cafile
     return {"tls_verify": "1", **({"ca_file": str(trusted)} if trusted else {})}
 
@@ -23,13 +23,18 @@ def tls_options(certificate: Path | None) -> dict[str, str]:
 def refusal(url: str, certificate: Path | None, timeout_s: float) -> str | None:
     """Why a server's certificate is refused, if it is. FFmpeg says only "Input/output error"."""
     try:
-        _shake_hands(url, _context(certificate), timeout_s)
+        _shake_hands(url, context_for(certificate), timeout_s)
     except ssl.SSLCertVerificationError as error:
-        advice = "" if certificate else "; name the camera's own with --certificate"
-        return f"its certificate is refused: {error.verify_message.rstrip('.')}{advice}"
+        return refused(error)
     except (OSError, ValueError):
         pass
     return None
+
+
+def refused(error: ssl.SSLCertVerificationError) -> str:
+    """The words for a refusal."""
+    cause = error.verify_message.rstrip(".")
+    return f"its certificate is refused: {cause}; name the camera's own with --certificate"
 
 
 def pinned_name(url: str, certificate: Path, timeout_s: float) -> str | None:
@@ -37,7 +42,7 @@ def pinned_name(url: str, certificate: Path, timeout_s: float) -> str | None:
 
     A camera's own certificate seldom holds the address that the camera was given later.
     """
-    context = _context(certificate)
+    context = context_for(certificate)
     context.check_hostname = False
     with suppress(OSError, ValueError):
         fields, encoded = _shake_hands(url, context, timeout_s)
@@ -49,7 +54,8 @@ def pinned_name(url: str, certificate: Path, timeout_s: float) -> str | None:
     return None
 
 
-def _context(certificate: Path | None) -> ssl.SSLContext:
+def context_for(certificate: Path | None) -> ssl.SSLContext:
+    """Python's own verification, with the same trust as `tls_options`."""
     try:
         context = ssl.create_default_context(cafile=certificate)
     except ssl.SSLError as error:

@@ -23,7 +23,8 @@ def tones_of(image: Array) -> Array:
         return image.view(np.uint8)
     if image.dtype.kind == "f" and not np.isfinite(image).all():
         raise InputError("has NaN or infinite values")
-    if image.dtype.kind == "f" and image.ndim == 2 and image.min() < _LOGIT:
+    is_score = image.dtype.kind == "f" or image.dtype == np.int8
+    if is_score and image.ndim == 2 and image.min() < _LOGIT:
         return np.asarray(0.5 + 0.5 * np.tanh(image.astype(np.float32) / 2))  # the sigmoid
     if image.shape[2:] != (4,):
         return image
@@ -114,7 +115,7 @@ class Look:
             # A camera's plainest wall is not this even.
             is_even = np.count_nonzero(away <= _DITHER * self.level) > 0.75 * np.count_nonzero(near)
             if is_even:
-                return not _is_framed_picture(~near, away)
+                return not _is_framed_picture(~near)
         # Scores have a rough ground, but hardly anything between it and the figure.
         is_stark = self.peak > 150 * self.level and np.mean(rim_of(away) < 0.2 * self.peak) > 0.5
         between = np.count_nonzero((away > 0.25 * self.peak) & (away < 0.6 * self.peak))
@@ -124,7 +125,7 @@ class Look:
 
 def has_scenery(figures: Sequence[Bools]) -> bool:
     """Whether much of what differs from the ground stays put, and is not someone on a treadmill."""
-    if len({figure.shape for figure in figures}) > 1 or len(figures) < 3:
+    if len({figure.shape for figure in figures}) > 1:
         return False
     stack = np.stack(figures)
     always, ever = stack.mean(axis=0) > 0.9, stack.any(axis=0)
@@ -137,8 +138,8 @@ def has_scenery(figures: Sequence[Bools]) -> bool:
     return not is_person or bool(always.sum() > 0.9 * ever.sum())
 
 
-def _is_framed_picture(figure: Bools, away: Array) -> bool:
+def _is_framed_picture(figure: Bools) -> bool:
     """Whether the ground is only the bars around a camera's picture."""
-    left, top, width, height = cv2.boundingRect(np.ascontiguousarray(figure).view(np.uint8))
-    inside = away[top : top + height, left : left + width]
-    return bool(inside.size > away.size / 5 and np.count_nonzero(figure) > 0.9 * inside.size)
+    _, _, width, height = cv2.boundingRect(np.ascontiguousarray(figure).view(np.uint8))
+    fill = 0.7 if width > 0.8 * height else 0.9  # a fisheye's picture is round
+    return bool(width * height > figure.size / 5 and figure.sum() > fill * width * height)

@@ -53,7 +53,7 @@ def is_untimed(container: InputContainer) -> bool:
 
 def decode(
     stream: av.VideoStream,
-    source: Iterable[av.Packet[Any] | None],
+    source: Iterable["av.Packet[Any] | None"],
     remarks: Remarks,
     rate_hz: float | None = None,
     *,
@@ -88,7 +88,7 @@ def decode(
 
 
 def _pictures(
-    stream: av.VideoStream, source: Iterable[av.Packet[Any] | None], remarks: Remarks
+    stream: av.VideoStream, source: Iterable["av.Packet[Any] | None"], remarks: Remarks
 ) -> Iterator[av.VideoFrame]:
     codec = stream.codec_context
     codec.options = dict(DECODER_OPTIONS)
