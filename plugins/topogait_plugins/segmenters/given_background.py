@@ -6,10 +6,10 @@ from pathlib import Path
 from attrs import frozen
 
 from topogait import Detections, Frame, Grouper
-from topogait_plugins.segmenters.backdrop import Backdrop
 from topogait_plugins.segmenters.empty_scene import empty_scene
-from topogait_plugins.segmenters.moving import moving_bodies
-from topogait_plugins.segmenters.steadying import Steadier, thumbnail
+from topogait_plugins.segmenters.subtraction.background import BackgroundModel
+from topogait_plugins.segmenters.subtraction.moving import moving_bodies
+from topogait_plugins.segmenters.subtraction.stabilisation import Stabiliser, thumbnail
 
 
 @frozen
@@ -29,10 +29,10 @@ class GivenBackground:
         return GivenBackground(self.grouper, image)
 
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
-        backdrop = None
+        background = None
         for frame in frames:
-            if backdrop is None or backdrop.picture.shape != frame.image.shape:
+            if background is None or background.picture.shape != frame.image.shape:
                 scene = empty_scene(self.image, frame.image.shape)
-                backdrop = Backdrop([scene], Steadier(thumbnail(scene)))
-            pixels = backdrop.foreground(frame.image, backdrop.steadier.follow(frame.image))
+                background = BackgroundModel([scene], Stabiliser(thumbnail(scene)))
+            pixels = background.foreground(frame.image, background.stabiliser.follow(frame.image))
             yield moving_bodies(frame, pixels, self.grouper)

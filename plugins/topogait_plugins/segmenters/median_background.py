@@ -13,19 +13,23 @@ from attrs.validators import ge, le
 
 from topogait import Detections, Frame, Grouper, InputError
 from topogait.values.arrays import Bools, Floats
-from topogait_plugins.segmenters.backdrop import Backdrop, in_reference_pose, median_of
-from topogait_plugins.segmenters.filters import NARROW, blurred
 from topogait_plugins.segmenters.given_background import GivenBackground
-from topogait_plugins.segmenters.moving import moving_bodies
-from topogait_plugins.segmenters.steadying import Steadier, thumbnail
+from topogait_plugins.segmenters.subtraction.background import (
+    BackgroundModel,
+    median_of,
+    stabilised,
+)
+from topogait_plugins.segmenters.subtraction.filters import NARROW, blurred
+from topogait_plugins.segmenters.subtraction.moving import moving_bodies
+from topogait_plugins.segmenters.subtraction.stabilisation import Stabiliser, thumbnail
 
 _SAMPLES = 15
 _SAMPLE_PERIOD_S = 0.6
 _SAMPLES_PER_UPDATE = 4
 _MOST_FRAMES_HELD = 300
-_SHORTEST_TAKE_S = 1.5
+_SHORTEST_SHOT_S = 1.5
 _PAN, _ZOOM = 13.0, 6.5  # in thumbnail pixels: 8 % of the picture's length, and of its scale
-_MOST_MISFIT = 0.42
+_MOST_OUTLIERS = 0.42
 
 _log = logging.getLogger(__name__)
 
@@ -56,28 +60,28 @@ class MedianBackground:
         held: list[Frame] = []
         motion, was_moving, moving_count, frame_count = "", False, 0, 0
         while held := self._topped_up(held, rest):
-            take = _Take(held)
+            shot = _Shot(held)
             held.clear()
-            if take.motion:
+            if shot.motion:
                 if not was_moving and frame_count:
-                    start_s = take.opening[0].time_s
+                    start_s = shot.opening[0].time_s
                     _log.warning(
                         "The camera %s at %.0f s; nobody is followed until it rests.",
-                        take.motion,
+                        shot.motion,
                         start_s,
                     )
-                motion, moving_count = motion or take.motion, moving_count + len(take.opening)
-            elif was_moving and take.duration_s >= self.warm_up_s - 1:
-                _log.warning("The camera came to rest at %.0f s.", take.opening[0].time_s)
-            was_moving = bool(take.motion)
-            if take.motion:
-                frame_count += len(take.opening)
-                yield from map(Detections.of, take.opening)
+                motion, moving_count = motion or shot.motion, moving_count + len(shot.opening)
+            elif was_moving and shot.duration_s >= self.warm_up_s - 1:
+                _log.warning("The camera came to rest at %.0f s.", shot.opening[0].time_s)
+            was_moving = bool(shot.motion)
+            if shot.motion:
+                frame_count += len(shot.opening)
+                yield from map(Detections.of, shot.opening)
             else:
-                for frame, pixels in take.masks(rest):
+                for frame, pixels in shot.masks(rest):
                     frame_count += 1
                     yield moving_bodies(frame, pixels, self.grouper)
-            held = take.leftover
+            held = shot.leftover
         if moving_count > frame_count / 2:
             raise InputError(
                 f"the camera {motion}; film from a fixed place, or use the default recipe"
@@ -106,7 +110,7 @@ def _prepared(frames: Iterable[Frame]) -> Iterator[Frame]:
         yield Frame(frame.number, frame.time_s, image, frame.pixel_size)
 
 
-class _Take:
+class _Shot:
     """A stretch of video from one point of view, beginning with frames that were held back.
 
     Attributes
@@ -119,54 +123,54 @@ class _Take:
 
     def __init__(self, held: list[Frame]) -> None:
         smalls = [thumbnail(held[k].image) for k in _picks(len(held))]
-        # Whoever is in the first frame must not be taken for a landmark.
+        # Whoever is in the first frame must not be taken for a feature.
         difference = cv2.absdiff(smalls[0], median_of(smalls))
-        self._steadier = Steadier(smalls[0], cv2.dilate(difference, np.ones((5, 5), np.uint8)) < 30)
-        self._poses: list[Floats] = []
+        self._stabiliser = Stabiliser(
+            smalls[0], cv2.dilate(difference, np.ones((5, 5), np.uint8)) < 30
+        )
+        self._warps: list[Floats] = []
         self.motion: str | None = None
         for frame in held:
-            pose = self._steadier.follow(frame.image)
-            self.motion = _motion(pose)
-            if self._poses and (self.motion or self._steadier.misfit > _MOST_MISFIT):
+            warp = self._stabiliser.follow(frame.image)
+            self.motion = _motion(warp)
+            if self._warps and (self.motion or self._stabiliser.outlier_share > _MOST_OUTLIERS):
                 break
-            self._poses.append(pose)
-        self.opening, self.leftover = held[: len(self._poses)], held[len(self._poses) :]
+            self._warps.append(warp)
+        self.opening, self.leftover = held[: len(self._warps)], held[len(self._warps) :]
         self.duration_s = self.opening[-1].time_s - held[0].time_s
-        if self.leftover and self.duration_s < _SHORTEST_TAKE_S:  # too fast to follow, and no cut
+        if self.leftover and self.duration_s < _SHORTEST_SHOT_S:  # too fast to follow, and no cut
             self.motion = self.motion or "pans"
 
     def masks(self, rest: Iterator[Frame]) -> Iterator[tuple[Frame, Bools]]:
         """The masks of the opening, then of `rest` until the view changes."""
-        opening, poses, steadier = self.opening, self._poses, self._steadier
-        picked = (
-            in_reference_pose(opening[k].image, poses[k], steadier) for k in _picks(len(poses))
-        )
+        opening, warps, stabiliser = self.opening, self._warps, self._stabiliser
+        picked = (stabilised(opening[k].image, warps[k], stabiliser) for k in _picks(len(warps)))
         samples = deque(picked, _SAMPLES)
-        backdrop = Backdrop(samples, steadier)
-        steadier.look_at(thumbnail(backdrop.picture))
+        background = BackgroundModel(samples, stabiliser)
+        stabiliser.set_reference(thumbnail(background.picture))
         due_s, fresh = opening[-1].time_s + _SAMPLE_PERIOD_S, 0
-        for frame, pose in zip(opening, poses, strict=True):
-            yield frame, backdrop.foreground(frame.image, pose)
+        for frame, warp in zip(opening, warps, strict=True):
+            yield frame, background.foreground(frame.image, warp)
         opening.clear()
 
         for frame in () if self.leftover else rest:
-            pose = steadier.follow(frame.image)
-            if _motion(pose) or steadier.misfit > _MOST_MISFIT:
+            warp = stabiliser.follow(frame.image)
+            if _motion(warp) or stabiliser.outlier_share > _MOST_OUTLIERS:
                 self.leftover.append(frame)
                 return
-            yield frame, backdrop.foreground(frame.image, pose)
+            yield frame, background.foreground(frame.image, warp)
             if frame.time_s >= due_s:
                 due_s, fresh = frame.time_s + _SAMPLE_PERIOD_S, fresh + 1
-                samples.append(in_reference_pose(frame.image, pose, steadier))
+                samples.append(stabilised(frame.image, warp, stabiliser))
                 if fresh % _SAMPLES_PER_UPDATE == 0:
-                    backdrop.learn(samples)
-                    steadier.look_at(thumbnail(backdrop.picture))
+                    background.learn(samples)
+                    stabiliser.set_reference(thumbnail(background.picture))
 
 
 def _picks(count: int) -> list[int]:
     return sorted({round(k * (count - 1) / (_SAMPLES - 1)) for k in range(_SAMPLES)})
 
 
-def _motion(pose: Floats) -> str | None:
-    shift_x, shift_y, zoom, turn, _ = np.abs(pose).tolist()
+def _motion(warp: Floats) -> str | None:
+    shift_x, shift_y, zoom, turn, _ = np.abs(warp).tolist()
     return "zooms" if zoom > _ZOOM else "pans" if max(shift_x, shift_y, turn) > _PAN else None

@@ -11,7 +11,7 @@ from attrs.validators import ge, gt
 
 from topogait import Detections, Frame, Grouper
 from topogait_plugins.segmenters.given_background import GivenBackground
-from topogait_plugins.segmenters.moving import moving_bodies
+from topogait_plugins.segmenters.subtraction.moving import moving_bodies
 
 
 @frozen

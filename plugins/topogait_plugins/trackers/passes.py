@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import evolve
+from numpy.lib.stride_tricks import sliding_window_view
 
 from topogait import InputError, Silhouette, Walk
 from topogait.values.arrays import Bools, Floats
@@ -89,6 +90,6 @@ def _turns(
 
 
 def _running_median(values: Floats, reach: int) -> Floats:
-    padded = np.concatenate([values[reach:0:-1], values, values[-2 : -reach - 2 : -1]])
-    windows = np.lib.stride_tricks.sliding_window_view(padded, len(padded) - len(values) + 1)
-    return np.sort(windows, axis=1)[:, windows.shape[1] // 2]
+    """By numpy, since importing scipy's filter would add a sixth to a short command's time."""
+    windows = sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
+    return np.partition(windows, reach)[:, reach]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topogait_plugins.groupers.blobs import Blobs
-from topogait_plugins.segmenters import filters
+from topogait_plugins.segmenters.subtraction import filters
 from topogait_plugins.shared import runs
 
 INSIDE = np.s_[8:-8, 8:-8]  # the two treat the rim differently
@@ -23,14 +23,6 @@ def test_blurring(taps):
     weights = np.array(taps) / 16
     expected = np.floor(cv2.sepFilter2D(image.astype(float), -1, weights, weights) + 0.5)
     np.testing.assert_array_equal(filters.blurred(image, taps)[INSIDE], expected[INSIDE])
-
-
-@given(st.integers(0, 1000), st.floats(0.3, 0.7))
-def test_tidying(seed, share):
-    mask = random_mask(seed, (40, 53), share).astype(np.uint8)
-    opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 1), np.uint8))
-    closed = cv2.morphologyEx(opened, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
-    np.testing.assert_array_equal(filters.tidied(mask)[INSIDE], cv2.medianBlur(closed, 3)[INSIDE])
 
 
 @given(st.integers(0, 1000), st.integers(1, 30), st.integers(1, 70), st.floats(0, 1))

@@ -1,30 +1,37 @@
 """From a frame and its aligned background to a mask."""
 
+import cv2
 import numpy as np
 
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Array, Bools
-from topogait_plugins.segmenters.filters import majority, tidied
-from topogait_plugins.segmenters.shade import bodies_among
+from topogait_plugins.segmenters.subtraction.shadows import bodies_among
 from topogait_plugins.shared.runs import label
 
 _NOISE_MULTIPLE = 3.2
 _LEAST_CHANGE = 12
+_STREAK, _CRACK = np.ones((3, 1), np.uint8), np.ones((5, 3), np.uint8)
 
 
 def foreground(image: Array, background: Array, tolerance: Array) -> Bools:
     """The (y, x) mask. `tolerance` says by pixel how much more than noise is no change."""
     rows, columns = tolerance.shape
     image, background = image.reshape(rows, columns, -1), background.reshape(rows, columns, -1)
-    changed = majority(_changed(image, background, tolerance)).view(bool)
+    changed = cv2.medianBlur(_changed(image, background, tolerance), 3).view(bool)
     _, blobs = label(changed)
     if not len(blobs):
         return changed
     mask, (left, top, right, bottom) = bodies_among(blobs, changed, image, background)
     if left < right:
         part = mask[max(top - 6, 0) : bottom + 6, max(left - 2, 0) : right + 2]
-        part[:] = tidied(part.copy())
+        part[:] = _tidied(part)
     return mask.view(bool)
+
+
+def _tidied(mask: Array) -> Array:
+    """A mask without streaks under three rows thick, with its cracks closed, and smoothed."""
+    opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _STREAK)
+    return cv2.medianBlur(cv2.morphologyEx(opened, cv2.MORPH_CLOSE, _CRACK), 3)
 
 
 @kernel

@@ -1,21 +1,25 @@
-"""Follows the slight shake of a camera that is meant to be still."""
+"""Follows the slight shake of a camera that is meant to be still.
+
+Lucas and Kanade (1981), for the whole picture at once. See ``benchmarks/handwritten.py`` for why
+this is not OpenCV's.
+"""
 
 import cv2
 import numpy as np
 
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Array, Bools, Floats
-from topogait_plugins.segmenters.filters import BROAD, MIDDLING, blurred
+from topogait_plugins.segmenters.subtraction.filters import BROAD, MIDDLING, blurred
 
 THUMBNAIL_SIDE = 160
-_CELL = 6  # one landmark for each square of this side
+_CELL = 6  # one feature for each square of this side
 _MARGIN = 7  # blurring mixes the rims
 _LEAST_STEEPNESS = 3.0  # squared, in grey levels a pixel
-_PULL = 25.0
-_STILL_POSE, _STILL_GAIN, _LONGEST_REST = 0.08, 0.01, 4
-_STILL_PX = 0.2  # in the frame's own pixels, where that is more than `_STILL_POSE`
+_DAMPING = 25.0
+_STILL_WARP, _STILL_GAIN, _LONGEST_REST = 0.08, 0.01, 4
+_STILL_PX = 0.2  # in the frame's own pixels, where that is more than `_STILL_WARP`
 _GAIN_STEPS = 512
-_FEW_LANDMARKS = 50  # so few may all be hidden by one walker
+_FEW_FEATURES = 50  # so few may all be hidden by one walker
 
 
 def thumbnail(image: Array) -> Array:
@@ -27,46 +31,48 @@ def thumbnail(image: Array) -> Array:
     return blurred(grey, MIDDLING)
 
 
-class Steadier:
+class Stabiliser:
     """Aligns frames to a reference thumbnail by Lucas-Kanade, ignoring whatever does not fit.
 
     Attributes
     ----------
-    pose : (5,) float
+    warp : (5,) float
         The shift in x and y, the zoom and the turn at half a thumbnail's length from its middle,
         all in thumbnail pixels, and the change in brightness. All zero is the reference itself.
-    misfit : float
-        The share of landmarks that were not where the pose puts them.
+    outlier_share : float
+        The share of features that were not where the warp puts them.
     """
 
     def __init__(self, reference: Array, usable: Bools | None = None) -> None:
-        self.pose, self.misfit = np.zeros(5), 0.0
+        self.warp, self.outlier_share = np.zeros(5), 0.0
         self._calm = self._rests = 0
-        self.look_at(reference, usable)
+        self.set_reference(reference, usable)
 
-    def look_at(self, reference: Array, usable: Bools | None = None) -> None:
-        """Take landmarks from the `usable` part of a thumbnail that is in the zero pose."""
+    def set_reference(self, reference: Array, usable: Bools | None = None) -> None:
+        """Take features from the `usable` part of a thumbnail that is in the zero warp."""
         self._reference, self._shape = reference, reference.shape
         usable = np.ones(reference.shape, bool) if usable is None else usable
-        self._landmarks = _landmarks(_detail(reference), usable)
+        self._features = _features(_detail(reference), usable)
 
     def follow(self, image: Array) -> Floats:
-        """The pose of the next frame. A camera that has been still is checked only now and then."""
+        """The warp of the next frame. A camera that has been still is checked only now and then."""
         self._rests -= 1
-        if self._rests > 0:
-            return self.pose
-        small, pose = thumbnail(image), self.pose.copy()
-        pose[4] = _gain(small, self._reference) - 1
-        self.misfit = _refine(pose, self._landmarks, _detail(small))
-        *moves, brightening = np.abs(pose - self.pose).tolist()
-        still = max(_STILL_POSE, _STILL_PX * len(small) / len(image))
-        self._calm = self._calm + 1 if max(moves) < still and brightening < _STILL_GAIN else 0
-        self.pose, self._rests = pose, min(self._calm // 4, _LONGEST_REST)
-        return pose
+        return self.warp if self._rests > 0 else self.align(image)
 
-    def transform(self, pose: Floats, shape: tuple[int, ...]) -> Floats:
-        """The (2, 3) map from the reference to a frame of `shape` in that pose."""
-        shift_x, shift_y, zoom, turn, _ = pose.tolist()
+    def align(self, image: Array) -> Floats:
+        """Measure a frame's warp, starting from the last."""
+        small, warp = thumbnail(image), self.warp.copy()
+        warp[4] = _gain(small, self._reference) - 1
+        self.outlier_share = _refine(warp, self._features, _detail(small))
+        *moves, brightening = np.abs(warp - self.warp).tolist()
+        still = max(_STILL_WARP, _STILL_PX * len(small) / len(image))
+        self._calm = self._calm + 1 if max(moves) < still and brightening < _STILL_GAIN else 0
+        self.warp, self._rests = warp, min(self._calm // 4, _LONGEST_REST)
+        return warp
+
+    def transform(self, warp: Floats, shape: tuple[int, ...]) -> Floats:
+        """The (2, 3) map from the reference to a frame of `shape` in that warp."""
+        shift_x, shift_y, zoom, turn, _ = warp.tolist()
         scale, radius = shape[1] / self._shape[1], max(self._shape) / 2
         zoom, turn, x, y = zoom / radius, turn / radius, (shape[1] - 1) / 2, (shape[0] - 1) / 2
         return np.array(
@@ -97,8 +103,8 @@ def _gain(small: Array, reference: Array) -> float:
 
 
 @kernel
-def _landmarks(detail: Array, usable: Bools) -> Floats:
-    """The steepest pixel of each cell: its place, its slope along each part of a pose, its tone."""
+def _features(detail: Array, usable: Bools) -> Floats:
+    """The steepest pixel of each cell: its place, its slope along each part of a warp, its tone."""
     rows, columns = detail.shape
     found = np.empty(((rows // _CELL + 1) * (columns // _CELL + 1), 7))
     radius, count = max(rows, columns) / 2, 0
@@ -121,23 +127,23 @@ def _landmarks(detail: Array, usable: Bools) -> Floats:
 
 
 @kernel
-def _refine(pose: Floats, landmarks: Floats, detail: Array) -> float:
+def _refine(warp: Floats, features: Floats, detail: Array) -> float:
     rows, columns = detail.shape
     radius = max(rows, columns) / 2
     system = np.empty((4, 5))
     for attempt in range(12):
-        # The pull toward the zero pose decides only what a featureless wall leaves open.
+        # The pull toward the zero warp decides only what a featureless wall leaves open.
         for i in range(4):
             for j in range(4):
-                system[i, j] = _PULL * (i == j)
-            system[i, 4] = _PULL * pose[i]
+                system[i, j] = _DAMPING * (i == j)
+            system[i, 4] = _DAMPING * warp[i]
         lost = 0
-        for k in range(len(landmarks)):
-            u, v, slopes = landmarks[k, 0], landmarks[k, 1], landmarks[k, 2:6]
-            x = (columns - 1) / 2 + u * (radius + pose[2]) - v * pose[3] + pose[0]
-            y = (rows - 1) / 2 + v * (radius + pose[2]) + u * pose[3] + pose[1]
+        for k in range(len(features)):
+            u, v, slopes = features[k, 0], features[k, 1], features[k, 2:6]
+            x = (columns - 1) / 2 + u * (radius + warp[2]) - v * warp[3] + warp[0]
+            y = (rows - 1) / 2 + v * (radius + warp[2]) + u * warp[3] + warp[1]
             if 0 <= x < columns - 1 and 0 <= y < rows - 1:
-                error = _tone_at(detail, x, y) / (1 + pose[4]) - landmarks[k, 6]
+                error = _tone_at(detail, x, y) / (1 + warp[4]) - features[k, 6]
                 steepness = slopes[0] ** 2 + slopes[1] ** 2
                 weight = 1 / (1 + error**2 / (6 + 2 * steepness)) ** 2
                 lost += error**2 > 4 + steepness
@@ -147,10 +153,10 @@ def _refine(pose: Floats, landmarks: Floats, detail: Array) -> float:
                     system[i, 4] += weight * slopes[i] * error
         _solve(system)
         for i in range(4):
-            pose[i] -= system[i, 4]
+            warp[i] -= system[i, 4]
         if abs(system[0, 4]) + abs(system[1, 4]) < 0.03 + 0.01 * attempt:
             break
-    return lost / (len(landmarks) + _FEW_LANDMARKS)
+    return lost / (len(features) + _FEW_FEATURES)
 
 
 @inner_kernel
