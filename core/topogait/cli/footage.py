@@ -35,7 +35,7 @@ def weights(recipe: str | None, settings: Sequence[str]) -> None:
 @click.option("--out", type=options.PATH, required=True, metavar="DIR", help="Where to save them.")
 @click.option(
     "--format",
-    "kind",
+    "layout",
     type=click.Choice(["png", "opengait"]),
     default="png",
     help="A picture for each frame (the default), or OpenGait's 64 x 64 pickles.",
@@ -49,7 +49,7 @@ def weights(recipe: str | None, settings: Sequence[str]) -> None:
 def silhouettes(
     inputs: Sequence[str],
     out: str,
-    kind: Literal["png", "opengait"],
+    layout: Literal["png", "opengait"],
     recipe: str | None,
     settings: Sequence[str],
     reading: options.Reading,
@@ -60,5 +60,5 @@ def silhouettes(
     """Save the masks of every walk."""
     pipeline = topogait.Pipeline(recipe or "default", list(settings), **reading)
     workers = topogait.Workers(jobs, scheduler)
-    outcomes = topogait.save_silhouettes(out, inputs, pipeline, workers, format=kind)
+    outcomes = topogait.save_silhouettes(out, inputs, pipeline, workers, format=layout)
     exit_if_any_failed(report(outcomes, lambda saved: saved.folder, as_json))

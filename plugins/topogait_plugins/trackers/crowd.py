@@ -31,7 +31,7 @@ class Crowd:
         if not frame.people:
             return ()
         pieces = self.chosen(_pieces(frame))
-        has_ids = all(person.id is not None for person in frame.people)
+        has_ids = None not in [person.id for person in frame.people]
         sightings = []
         for track, piece in (self._by_id if has_ids else self._by_place)(pieces, frame):
             hidden = has_ids and _is_partly_hidden(track, piece, pieces)
@@ -50,11 +50,11 @@ class Crowd:
 
     def _by_place(self, pieces: list[Piece], frame: Detections) -> list[tuple[Track, Piece]]:
         now_s, tracks = frame.time_s, self.tracks.open
+        if len(pieces) == len(tracks) == 1 and _is_next(pieces[0], tracks[0], frame):
+            return [(tracks[0], pieces[0])]  # by far the commonest case
         for track in tracks if len(pieces) > 1 else ():
             pieces = track.mended(pieces, now_s)
         pieces = self._without_overlaps([p for p in pieces if p.height >= _SHORTEST_PX], now_s)
-        if len(pieces) == len(tracks) == 1 and tracks[0].miss(pieces[0], now_s) < _FURTHEST_MISS:
-            return [(tracks[0], pieces[0])]  # by far the commonest case
         misses = [[track.miss(piece, now_s) for piece in pieces] for track in tracks]
         pairs = [
             (tracks[row], pieces[column]) for row, column in best_pairs(misses, _FURTHEST_MISS)
@@ -98,7 +98,7 @@ class Crowd:
 def _pieces(frame: Detections) -> list[Piece]:
     pieces = []
     for part, person in enumerate(frame.people):
-        left, top, width, height = person.box
+        left, top, (height, width) = person.left, person.top, person.pixels.shape
         area = int(np.count_nonzero(person.pixels))
         pieces.append(Piece(left, top, left + width, top + height, area, (part,)))
     return pieces
@@ -111,6 +111,12 @@ def _silhouette(piece: Piece, frame: Detections) -> Silhouette:
         joined = evolve(frame, people=tuple(frame.people[part] for part in piece.parts))
         pixels = joined.pixels[piece.top : piece.bottom, piece.left : piece.right].copy()
     return Silhouette(frame.number, frame.time_s, pixels, piece.left, piece.top, person.heading_deg)
+
+
+def _is_next(piece: Piece, track: Track, frame: Detections) -> bool:
+    return piece.height >= _SHORTEST_PX and (
+        frame.cropped or track.miss(piece, frame.time_s) < _FURTHEST_MISS
+    )
 
 
 def _is_whole(piece: Piece, frame: Detections) -> bool:

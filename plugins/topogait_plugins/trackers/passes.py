@@ -32,7 +32,9 @@ def walk_of(
     fewest = _FEWEST_FRAMES if trusted else _FEWEST_DOUBTED
     if len(silhouettes) < fewest:
         fault = InputError if trusted else NotAPersonError
-        raise fault(f"is cut off, hidden or gone in all but {len(silhouettes)} frames")
+        raise fault(
+            f"is whole in only {len(silhouettes)} frames: cut off, hidden, or seen too briefly"
+        )
     walk = Walk.of(silhouettes)
     frames = np.arange(len(walk)) if trusted else np.flatnonzero(are_people(walk))
     if len(frames) < max(fewest, len(walk) / 3):

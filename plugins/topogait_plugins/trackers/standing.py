@@ -34,11 +34,11 @@ def legs_rest(walk: Walk, halts: Bools, *, cropped: bool) -> Bools:
 
 def _leg_change(walk: Walk) -> Floats:
     """By frame: the share of the legs that changes in half a step, on average around then."""
-    legs, times_s = _legs(walk.masks, walk.boxes), walk.times_s
+    legs, times_s = np.packbits(_legs(walk.masks, walk.boxes), axis=1), walk.times_s
     later = np.searchsorted(times_s, times_s + 0.9 * _HALF_STEP_S)
-    other = np.where(later < len(walk), later, np.arange(len(walk)) - later[0]).clip(min=0)
-    change = np.count_nonzero(legs ^ legs[other], axis=1)
-    change = change / np.count_nonzero(legs | legs[other], axis=1).clip(min=1)
+    other = np.where(later < len(walk), later, np.maximum(np.arange(len(walk)) - later[0], 0))
+    change = np.bitwise_count(legs ^ legs[other]).sum(axis=1)
+    change = change / np.maximum(np.bitwise_count(legs | legs[other]).sum(axis=1), 1)
     middle_s = times_s - _HALF_STEP_S / 2
     start, stop = np.searchsorted(times_s, [middle_s - _AROUND_S, middle_s + _AROUND_S])
     sums = np.concatenate([[0], change.cumsum()])
@@ -59,18 +59,21 @@ def stays_put(times_s: Floats, centres: Floats, heights: Floats) -> Bools:
 def _legs(masks: Bools, boxes: Ints) -> Bools:
     """Each frame's legs at one size and centred, flattened."""
     legs = np.zeros((len(masks), _ROWS * _COLUMNS), np.bool_)
+    rows = np.empty(_ROWS, np.uint32)
     for t in range(len(masks)):
         width, height = boxes[t, 2], boxes[t, 3]
         first, step = _KNEES_DOWN * height, (1 - _KNEES_DOWN) * height / _ROWS
         count = total = 0
         for row in range(_ROWS):
-            line = masks[t, int(first + (row + 0.5) * step)]
+            rows[row] = first + (row + 0.5) * step
+            line = masks[t, rows[row]]
             for x in range(width):
                 count, total = count + line[x], total + line[x] * x
-        left = total / max(count, 1) + 0.5 - _WIDTH * height / 2
-        for row in range(_ROWS):
-            line = masks[t, int(first + (row + 0.5) * step)]
-            for column in range(_COLUMNS):
-                place = left + (column + 0.5) * _WIDTH * height / _COLUMNS
-                legs[t, row * _COLUMNS + column] = 0 <= place < width and line[int(place)]
+        spacing = _WIDTH * height / _COLUMNS
+        left = total / max(count, 1) + 0.5 - (_COLUMNS - 1) / 2 * spacing
+        for column in range(_COLUMNS):
+            place = left + column * spacing
+            if 0 <= place < width:
+                for row in range(_ROWS):
+                    legs[t, row * _COLUMNS + column] = masks[t, rows[row], np.uint32(place)]
     return legs

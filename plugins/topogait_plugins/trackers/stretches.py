@@ -35,6 +35,8 @@ def by_path(centres_x: Floats, heights: Floats) -> list[int]:
 
 def numbered(turns: list[int], standing: Bools) -> Ints:
     """Each frame's stretch, or -1. One goes on after a halt, unless they turned."""
+    if not turns:
+        return np.where(standing, -1, 0)
     parts = np.searchsorted(turns, np.arange(len(standing)), side="right")
     stretches = np.full(len(standing), -1)
     stretches[~standing] = np.unique(parts[~standing], return_inverse=True)[1]

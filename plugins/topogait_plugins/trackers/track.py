@@ -106,12 +106,17 @@ class Track:
         self.sightings += 1
         if whole:
             self.silhouettes.append(silhouette)
-            self.largest_area = max(self.largest_area, self.area)
-        leftmost, rightmost = self._extremes or [(x, time_s)] * 2
-        self._extremes = [min(leftmost, (x, time_s)), max(rightmost, (x, time_s))]
+            if self.area > self.largest_area:
+                self.largest_area = self.area
+        if not self._extremes:
+            self._extremes = [(x, time_s)] * 2
+        elif not self._extremes[0][0] <= x < self._extremes[1][0]:
+            self._extremes[x >= self._extremes[1][0]] = (x, time_s)
 
     def turned_unseen_at(self) -> float | None:
         """When they turned round while hidden or cut off, once they have clearly come back."""
+        if len(self.silhouettes) == self.sightings:
+            return None
         start, (x, time_s) = sorted(self._extremes, key=lambda extreme: extreme[1])
         if (
             abs(self.piece.centre[0] - x) < 0.45 * self.height

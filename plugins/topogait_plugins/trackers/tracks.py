@@ -59,9 +59,8 @@ class Tracks:
 
     def end_lost(self, now_s: float) -> None:
         """End those not seen for a while."""
-        for track in list(self.open):
-            patient = track.hidden or track.id is not None
-            if now_s - track.seen_s > (_HIDDEN_S if patient else _LOST_S):
+        for track in [track for track in self.open if now_s - track.seen_s > _LOST_S]:
+            if now_s - track.seen_s > _HIDDEN_S or not (track.hidden or track.id is not None):
                 self.end(track)
         while self._waiting and now_s - self._waiting[0].seen_s > _STREAK_WAIT_S:
             self._close(self._waiting.pop(0))
@@ -94,7 +93,7 @@ class Tracks:
             self._ended[track.number] = self._walk(track)
         except InputError as error:
             self._ended[track.number] = None
-            may_be_person = track.sightings >= 3 and not isinstance(error, NotAPersonError)
+            may_be_person = not isinstance(error, NotAPersonError)
             self._dropped.append(track.dropped(str(error), may_be_person=may_be_person))
 
     def _walk_so_far(self, track: Track) -> Walk | None:

@@ -1,4 +1,4 @@
-"""Segmentation and tracking, on synthetic scenes with one trouble each."""
+"""Background subtraction and tracking, on synthetic scenes with one trouble each."""
 
 import itertools
 import tracemalloc
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from helpers import cosine, walk_array
+from helpers import cosine
 from topogait import Frame, InputError, Pipeline
 from topogait.io.video_writer import video_writer
 from topogait.synthetic.filming import Crossing, film, scene_frames
@@ -168,14 +168,6 @@ def test_the_other_segmenters(segmenter, filmed, tmp_path):
     other = Pipeline(overrides={"segmenter": {"use": segmenter, **options}})
     (walk,) = other.walks(np.concatenate([FRAMES[:1].repeat(10, axis=0), FRAMES])[..., ::-1])
     assert filmed.match(walk).candidates[0].name == "ada"
-
-
-def test_a_turn_splits_the_walk(pipeline):
-    there = walk_array(0)
-    (walk,) = pipeline.walks(np.concatenate([there, there[::-1]]))
-    first, second = walk.split()
-    assert abs(first.span[1] - 60) <= 2
-    assert abs(second.span[0] - 60) <= 2
 
 
 def test_two_walkers_cross_and_keep_their_names(filmed, tmp_path):

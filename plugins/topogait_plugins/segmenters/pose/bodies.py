@@ -11,7 +11,7 @@ from topogait import Detection
 from topogait.values.arrays import Array, Bools, Floats
 from topogait_plugins.segmenters.pose.networks import Crop, Pose, estimate_pose
 
-CROP_MARGIN = 1.35  # a crop's side, in the longer side of a person's box
+CROP_MARGIN = 1.2  # a crop's side, in the longer side of a person's box
 
 _LEAST_PRESENCE = 0.5
 _SHORTEST_PX = 16

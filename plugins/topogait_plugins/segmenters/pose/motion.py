@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from topogait.values.arrays import Array
-from topogait_plugins.segmenters.pose.bodies import CROP_MARGIN
 from topogait_plugins.segmenters.pose.networks import Crop
 
 _THUMBNAIL_PX = 256
+_MARGIN = 1.35  # a crop's side, in the height of what moves
 _LEAST_CHANGE = 10  # in grey levels
 _SHORTEST_PX = 20  # in the frame
 _FEWEST_CORNERS = 12
@@ -105,8 +105,8 @@ def _crops(changed: Array, factor: int) -> list[Crop]:
         reach = max(1, height // 6)
         x = int(cv2.blur(pixels.sum(axis=0, dtype=np.float32), (1, 2 * reach + 1)).argmax())
         rows = np.flatnonzero(pixels[:, max(x - reach, 0) : x + reach + 1].any(axis=1))
-        y, side = top + (rows[0] + rows[-1]) / 2, CROP_MARGIN * (rows[-1] - rows[0] + 1)
+        y, side = top + (rows[0] + rows[-1]) / 2, _MARGIN * (rows[-1] - rows[0] + 1)
         is_cut_off = not reach / 2 < left + x < changed.shape[1] - 1 - reach / 2
-        if side * factor >= CROP_MARGIN * _SHORTEST_PX and not is_cut_off:
+        if side * factor >= _MARGIN * _SHORTEST_PX and not is_cut_off:
             crops.append(Crop((left + x) * factor, float(y * factor), float(side * factor)))
     return crops

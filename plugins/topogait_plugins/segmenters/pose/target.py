@@ -1,5 +1,6 @@
 """One person who is being followed, and how to know them again."""
 
+from collections.abc import Iterator
 from copy import deepcopy
 from math import hypot, inf, log
 from typing import Self
@@ -14,6 +15,7 @@ from topogait_plugins.shared.trail import Trail
 
 _COLOUR_STEP = 70.0  # in grey levels: a change of clothes that weighs as much as a height's miss
 _STILL_THEM, _LEAD = 0.7, 0.25  # after a meeting: the largest miss, and its lead over the others'
+_PROBATION_S = 0.6  # less than frames are held back for
 
 
 @define
@@ -70,11 +72,20 @@ class Target:
     sightings: int = 0
     is_cut_off: bool = False
     _before_meeting: Course | None = None
+    _former_id: int = 0
+    _parted_s: float | None = None
     _met: dict["Target", Course] = Factory(dict)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether someone else may have taken their place."""
+        return self._before_meeting is not None
 
     def doubt(self) -> Course:
         """Note that someone else may take their place from here on, and return their course."""
-        self._before_meeting = self._before_meeting or deepcopy(self.course)
+        if self._before_meeting is None:
+            self._before_meeting, self._former_id = deepcopy(self.course), self.id
+        self._parted_s = None
         return self._before_meeting
 
     def meet(self, other: "Target") -> None:
@@ -82,11 +93,21 @@ class Target:
         self.doubt()
         self._met.setdefault(other, other.doubt())
 
-    def parts_as_themselves(self, body: Body, time_s: float) -> bool:
-        """End any meeting, and say whether the body that leaves it is clearly the one that came."""
-        before, met = self._before_meeting, self._met
-        if before is None:
-            return True
-        self._before_meeting, self._met = None, {}
-        own = before.miss(body, time_s)
-        return own < _STILL_THEM and all(c.miss(body, time_s) > own + _LEAD for c in met.values())
+    def identify(self, body: Body, time_s: float, ids: Iterator[int]) -> int | None:
+        """Settle who a body that is alone is. Returns an id that has turned out to be `id`.
+
+        After a meeting they get a new id, since two short walks are better than a mixed one. The
+        old one is theirs again if they go on as they came, and nobody whom they met would have.
+        """
+        if self._before_meeting is None:
+            return None
+        if self._parted_s is None:
+            self._parted_s, self.id = time_s, next(ids)
+        own = self._before_meeting.miss(body, time_s)
+        rivals = [course.miss(body, time_s) for course in self._met.values()]
+        is_them = own < _STILL_THEM and min(rivals, default=inf) > own + _LEAD
+        if not is_them and time_s < self._parted_s + _PROBATION_S:
+            return None
+        interim, self._before_meeting, self._met = self.id, None, {}
+        self.id = self._former_id if is_them else interim
+        return interim if is_them else None

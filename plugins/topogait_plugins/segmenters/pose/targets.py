@@ -48,15 +48,17 @@ class Targets:
             for other in company:
                 target.meet(other)
             if body := owners.get(target):
-                if not company and not target.parts_as_themselves(body, now_s):
-                    target.id = next(self._ids)  # two short walks are better than a mixed one
+                if not company and (interim := target.identify(body, now_s, self._ids)):
+                    for held in earlier:
+                        if interim in held.bodies:
+                            held.bodies[target.id] = held.bodies.pop(interim)
                 target.course.see(body, now_s, alone=not company)
                 target.sightings, target.is_cut_off = target.sightings + 1, not body.detection.whole
                 target.due_s = now_s + (_GLANCE_PERIOD_S if target.is_cut_off else 0)
                 moment.bodies[target.id] = body
                 if company:
                     moment.covered.add(target.id)
-                elif body.detection.whole:
+                elif body.detection.whole and not target.is_in_doubt:
                     _follow_back(target.id, body, now_s, earlier)
         return moment
 
