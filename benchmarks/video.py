@@ -5,15 +5,16 @@ import re
 import shutil
 import tempfile
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 import topogait
 from common import arguments, share, table
-from topogait.recognition.matching import Lineup
 
 PIPELINE = topogait.Pipeline()
+VISITS_S = ((6, 20), (22, 45), (50, 70), (74, 87), (92, 120), (123, 136))  # model-labelled
 
 
 def usable_walks(path):
@@ -24,29 +25,61 @@ def usable_walks(path):
 
 
 def kth(data):
+    """A listed pass is found if a walk has its middle there. One that is not counts as wrong."""
     listed = (data / "video/kth/00sequences.txt").read_text().splitlines()
     passes = {line.split()[0]: re.findall(r"(\d+)-(\d+)", line) for line in listed if line.strip()}
-    for scene in ("d1", "d4"):
-        found = extra = total = 0
-        people, probes = {}, []
-        for path in sorted(data.glob(f"video/kth/*_walking_{scene}_uncomp.avi")):
-            walks, matched = usable_walks(path), []
-            for first, last in passes[path.name.removesuffix("_uncomp.avi")]:
-                inside = [w for w in walks if int(first) - 1 <= np.median(w.numbers) < int(last)]
-                matched.append(max(inside, key=len, default=None))
-            hits = sum(walk is not None for walk in matched)
-            found, extra, total = found + hits, extra + len(walks) - hits, total + len(matched)
-            enrolled = [PIPELINE.features(w, augment=True) for w in matched[:2] if w is not None]
-            people |= {path.name: topogait.Person(path.name, enrolled)} if enrolled else {}
-            probes += [(path.name, walk) for walk in matched[2:]]
-        lineup = Lineup.fit(PIPELINE.recipe.matcher, people, people.get)
-        right = sum(
-            walk is not None
-            and lineup.names[lineup.scores([PIPELINE.features(walk)]).argmax()] == name
-            for name, walk in probes
-        )
-        yield f"KTH {scene}: passes found", f"{share(found, total)}, {extra} extra"
-        yield f"KTH {scene}: passes 3 and 4 against 1 and 2, rank-1", share(right, len(probes))
+    with tempfile.TemporaryDirectory() as scratch:
+        gallery = topogait.Gallery(Path(scratch, "kth.db"))
+        for scene in ("d1", "d3", "d4", "d2"):
+            counts = Counter()
+            for path in sorted(data.glob(f"video/kth/*_walking_{scene}_uncomp.avi")):
+                name = path.name.split("_")[0]
+                try:
+                    walks = gallery.enroll(name, path) if scene == "d1" else gallery.identify(path)
+                except topogait.InputError:
+                    walks = []
+                counts.update(refused=not walks, walks=len(walks))
+                for first, last in passes[path.name.removesuffix("_uncomp.avi")]:
+                    inside = [w for w in walks if int(first) - 1 <= np.mean(w.frames) < int(last)]
+                    walk = max(inside, key=lambda w: np.ptp(w.frames), default=None)
+                    is_first = scene != "d1" and walk and walk.candidates[0].name == name
+                    counts.update(listed=1, found=bool(walk), first=bool(is_first))
+            yield (
+                f"KTH {scene}: listed passes found",
+                f"{share(counts['found'], counts['listed'])}; "
+                f"{counts['walks'] - counts['found']} other walks, {counts['refused']} clips refused",
+            )
+            if scene != "d1":
+                yield f"KTH {scene}: first, against d1", share(counts["first"], counts["listed"])
+
+
+def human36m(data):
+    """Each take and camera is enrolled in turn, and both cameras' other take is matched."""
+    clips = sorted(data.glob("video/human36m/*.mp4"))
+    longest = {clip: max(usable_walks(clip), key=len, default=None) for clip in clips}
+    hits = []
+    for take, camera in product(("subact_01", "subact_02"), ("ca_01", "ca_04")):
+        with tempfile.TemporaryDirectory() as scratch:
+            gallery = topogait.Gallery(Path(scratch, "people.db"))
+            for clip in (clip for clip in clips if f"{take}_{camera}" in clip.name):
+                gallery.enroll(clip.name[:4], clip)
+            hits += [
+                walk is not None and gallery.match(walk).candidates[0].name == clip.name[:4]
+                for clip, walk in longest.items()
+                if take not in clip.name
+            ]
+    yield "Human3.6M: first on the other take", share(sum(hits), len(hits))
+
+
+def cctv(data):
+    events = topogait.monitor(data / "video/cctv/visitors.mp4")
+    entered_s = [event["time_s"] for event in events if event["event"] == "entered"]
+    prompt = sum(any(0 <= time_s - came <= 4 for time_s in entered_s) for came, _ in VISITS_S)
+    yield (
+        "visitors.mp4: entered within 4 s",
+        f"{prompt} of {len(VISITS_S)}, and {len(entered_s) - prompt} other entries",
+    )
+    yield "cars.mp4: walks", len(usable_walks(data / "video/cctv/cars.mp4"))
 
 
 def casia(data):
@@ -121,7 +154,7 @@ def phone(data):
             yield f"{path.name}: walks", error
 
 
-PARTS = {part.__name__: part for part in (kth, casia, weizmann, pets, phone)}
+PARTS = {part.__name__: part for part in (kth, human36m, cctv, casia, weizmann, pets, phone)}
 
 if __name__ == "__main__":
     options = arguments(__doc__, PARTS)

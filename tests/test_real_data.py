@@ -120,17 +120,26 @@ def test_the_matchers_on_the_authors_own_signatures(data, matcher, published):
 
 
 def test_phone_clips(data, pipeline):
-    assert [len(pipeline.signatures(data / f"video/phone/demo{k}.mp4")) for k in (1, 2, 6)] == [
-        1,
-        1,
-        2,
-    ]
+    clips = [data / f"video/phone/demo{k}.mp4" for k in (1, 2, 6, 3)]
+    assert [len(topogait.Pipeline().signatures(clip)) for clip in clips] == [1, 1, 2, 1]
+    assert [len(pipeline.signatures(clip)) for clip in clips[:3]] == [1, 1, 2]
     with pytest.raises(topogait.InputError, match="the camera"):
-        pipeline.signatures(data / "video/phone/demo3.mp4")
+        pipeline.signatures(clips[3])
 
 
-def test_a_cut_off_avi_is_noticed(data, pipeline, tmp_path):
+def test_visitors_enter_once_each_and_cars_never(data):
+    events = topogait.monitor(data / "video/cctv/visitors.mp4")
+    entered_s = [event["time_s"] for event in events if event["event"] == "entered"]
+    assert entered_s == pytest.approx([8, 24, 52, 76, 94, 125], abs=2)
+    assert not list(topogait.monitor(data / "video/cctv/cars.mp4"))
+
+
+def test_streaks_do_not_split_casia_as_frontal_walks(data, pipeline):
+    assert {len(list(pipeline.walks(path))) for path in data.glob("casia-a/*/90_*")} == {1}
+
+
+def test_a_cut_off_avi_is_noticed(data, pipeline, tmp_path, caplog):
     whole = (data / "video/casia-b/001-nm-05-090.avi").read_bytes()
     (tmp_path / "cut.avi").write_bytes(whole[: len(whole) * 3 // 4])
-    with pytest.raises(topogait.InputError, match="cut off"):
-        pipeline.signatures(tmp_path / "cut.avi")
+    assert len(pipeline.signatures(tmp_path / "cut.avi")) == 1
+    assert "cut off" in caplog.text

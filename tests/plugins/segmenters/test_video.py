@@ -193,7 +193,7 @@ def test_memory_does_not_grow_with_the_clip(pipeline):
     assert peak(2000)[0] < 1.3 * peak(400)[0]
 
 
-def test_sound_may_outlast_the_pictures_but_not_hide_a_cut(clip, pipeline, tmp_path):
+def test_sound_may_outlast_the_pictures_but_not_hide_a_cut(clip, pipeline, tmp_path, caplog):
     path = tmp_path / "sound.mkv"
     with av.open(clip) as source, av.open(path, "w") as output:
         pictures = output.add_stream_from_template(source.streams.video[0])
@@ -206,6 +206,7 @@ def test_sound_may_outlast_the_pictures_but_not_hide_a_cut(clip, pipeline, tmp_p
             packet.stream = pictures
             output.mux(packet)
     assert len(pipeline.signatures(path)) == 1
+    assert "cut off" not in caplog.text
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
-    with pytest.raises(InputError, match="cut off"):
-        pipeline.signatures(path)
+    assert len(pipeline.signatures(path)) == 1
+    assert "cut off" in caplog.text
