@@ -8,6 +8,9 @@ from topogait.values.arrays import Floats
 BAND_WEIGHTS = (1.0, 0.25, 0.25, 0.25, 0.25, 0.65, 1.0, 1.0)
 """From head to foot. Clothes and bags change the trunk most."""
 
+ANY_ANGLE_SIZES = (256, 12)
+"""The blocks that the embedder ``any-angle`` appends: the person's traits, and their heading."""
+
 
 def block_weights(weights: tuple[float, ...], walk: Features) -> Floats:
     """One weight for each block: as given, or else as the vectoriser advises."""
