@@ -47,7 +47,8 @@ def kth(data):
             yield (
                 f"KTH {scene}: listed passes found",
                 f"{share(counts['found'], counts['listed'])}; "
-                f"{counts['walks'] - counts['found']} other walks, {counts['refused']} clips refused",
+                f"{counts['walks'] - counts['found']} other walks, "
+                f"{counts['refused']} clips refused",
             )
             if scene != "d1":
                 yield f"KTH {scene}: first, against d1", share(counts["first"], counts["listed"])
