@@ -81,6 +81,10 @@ def test_fps_times_an_array():
     assert read([marked(k) for k in range(9)], fps=8)[1][-1] == 1
 
 
+def test_a_high_rate_is_thinned_as_in_video():
+    assert read([marked(k) for k in range(COUNT)], fps=60)[0] == list(range(0, COUNT, 2))
+
+
 def test_missing_frames_leave_a_gap(tmp_path):
     _, times_s = read(write(tmp_path, lambda k: f"{k + 5 * (k >= 20)}.png"))
     assert times_s[20] - times_s[19] == pytest.approx(6 / 25)

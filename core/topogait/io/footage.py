@@ -80,12 +80,27 @@ def open_live(
     return Footage(frames=as_camera(frames))
 
 
-def camera_frames(path: Path) -> Iterator[Frame]:
-    """The frames of a clip, or of a single picture, taken as a camera's whatever they show."""
+def camera_frames(path: discovery.PathLike) -> Iterator[Frame]:
+    """The frames of a clip, or of a single picture, taken as a camera's whatever they show.
+
+    Parameters
+    ----------
+    path
+        A video, a folder of frames or a picture.
+
+    Returns
+    -------
+    iterator of Frame
+
+    Examples
+    --------
+    >>> next(topogait.camera_frames("probes/walker-1.mp4")).image.ndim
+    3
+    """
     from topogait.io.camera import as_camera
     from topogait.io.images import read_image
 
-    if path.suffix.lower() in discovery.IMAGE_SUFFIXES:
+    if Path(path).suffix.lower() in discovery.IMAGE_SUFFIXES:
         return as_camera([Frame(0, 0, read_image(str(path)))])
     with _as_input_error():
         return as_camera(_read(open_recording(path, None), Remarks(), str(path)))

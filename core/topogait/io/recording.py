@@ -1,9 +1,11 @@
 """What every kind of file or folder is opened as."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 
 from attrs import Factory, frozen
 
+from topogait.io.clock import thinned
 from topogait.io.sampling import spread_over
 from topogait.values.arrays import Array
 from topogait.values.walks import Frame
@@ -49,7 +51,8 @@ class Recording:
 
         def read(remarks: Remarks) -> Iterator[Frame]:
             remarks.notices.extend(notices)
-            for number, time_s in enumerate(times_s):
+            period_s = times_s[-1] / (len(times_s) - 1) if len(times_s) > 1 else 1
+            for time_s, number in thinned(zip(times_s, count()), period_s):
                 yield Frame(number, time_s, sample[number] if number in sample else images[number])
 
         return cls(read, list(sample.values()))
@@ -58,8 +61,8 @@ class Recording:
 class Lazy(Sequence[Array]):
     """Images that are made when asked for."""
 
-    def __init__(self, make: Callable[[int], Array], count: int) -> None:
-        self._make, self._numbers = make, range(count)
+    def __init__(self, make: Callable[[int], Array], length: int) -> None:
+        self._make, self._numbers = make, range(length)
 
     def __len__(self) -> int:
         return len(self._numbers)
