@@ -53,7 +53,19 @@ def kernel(function: Function) -> Function:
     numba checks only a kernel's own file for changes, so kernels that call each other
     belong in one module.
     """
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return _cached(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A `kernel` that allocates nothing, and writes into arrays that its caller made.
+
+    It compiles in half the time, since it counts no references and needs none of numpy.
+    """
+    return _cached(function, _nrt=False)
+
+
+def _cached(function: Function, **options: Any) -> Function:
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import frozen
 
 from topogait import Cells, Complex, Volume, Voxels
-from topogait.jit import kernel
+from topogait.jit import kernel, lean_kernel
 from topogait.values.arrays import Bools, Ints
 from topogait_plugins.shared.corners import AXIS_BITS, border_corners, square_table
 
@@ -96,8 +96,23 @@ def _connect(
 
 
 def _split(edges: Ints, squares: Ints, sides: Ints) -> tuple[Ints, Ints, Ints]:
-    diagonals = np.arange(len(edges), len(edges) + len(squares), dtype=np.uint32)
-    triangles = squares.take([0, 1, 2, 2, 3, 0], axis=1).reshape(-1, 3)
-    triangle_sides = sides.take([0, 1, 0, 2, 3, 0], axis=1)
-    triangle_sides[:, 2] = triangle_sides[:, 5] = diagonals
-    return np.concatenate([edges, squares[:, ::2]]), triangles, triangle_sides.reshape(-1, 3)
+    all_edges = np.empty((len(edges) + len(squares), 2), np.uint32)
+    all_edges[: len(edges)] = edges
+    triangles, triangle_sides = np.empty((2, len(squares), 6), np.uint32)
+    _halve(squares, sides, len(edges), all_edges, triangles, triangle_sides)
+    return all_edges, triangles.reshape(-1, 3), triangle_sides.reshape(-1, 3)
+
+
+@lean_kernel
+def _halve(
+    squares: Ints, sides: Ints, first: int, edges: Ints, triangles: Ints, triangle_sides: Ints
+) -> None:
+    """Write each square's diagonal, as edges from `first` on, and its two triangles in one row."""
+    for square in range(len(squares)):
+        diagonal = np.uint32(first + square)
+        for half in range(2):
+            edges[diagonal, half] = squares[square, 2 * half]
+            for k in range(3):
+                triangles[square, 3 * half + k] = squares[square, (2 * half + k) & 3]
+                side = sides[square, (2 * half + k) & 3]
+                triangle_sides[square, 3 * half + k] = diagonal if k == 2 else side

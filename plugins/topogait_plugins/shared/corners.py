@@ -10,7 +10,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from topogait import Voxels
-from topogait.jit import kernel
+from topogait.jit import lean_kernel
 from topogait.values.arrays import Bools, Ints
 
 AXIS_BITS = (4, 2, 1)
@@ -23,13 +23,24 @@ def border_corners(voxels: Voxels, *, changing_only: bool = False) -> Ints:
     With `changing_only`, points whose cubes are the same before and after them in t are left out.
     """
     frames, rows, columns = voxels.mask.shape
-    padded = np.zeros((frames + 2, rows + 2, (columns // 64 + 1) * 8), np.uint8)
-    bits = np.packbits(voxels.mask, axis=2, bitorder="little")
-    padded[1:-1, 1:-1, : bits.shape[2]] = bits
-    words = padded.view("<u8")
+    if columns % 8:
+        bits = np.packbits(voxels.mask, axis=2, bitorder="little")
+    else:  # the same, without a step for each row
+        bits = np.packbits(voxels.mask, bitorder="little").reshape(frames, rows, columns // 8)
+    used = np.flatnonzero(np.bitwise_or.reduce(bits, axis=0)) // max(bits.shape[2], 1)
+    if not len(used):
+        return np.empty((0, 4), np.uint32)
+    top, bottom, width = int(used[0]), int(used[-1]) + 1, columns // 64 + 1
+    padded = np.zeros((frames + 2, bottom - top + 2, 8 * width), np.uint8)
+    padded[1:-1, 1:-1, : bits.shape[2]] = bits[:, top:bottom]
+    words, plane = padded.reshape(-1).view("<u8"), (bottom - top + 2) * width
     if not voxels.as_cubes:
-        _keep_whole_cubes(words)
-    return _list_corners(words, changing_only)
+        _keep_whole_cubes(words, plane, width)
+    busy, wanted = np.empty(len(words), np.uint32), np.empty(len(words), np.uint64)
+    count = _find_corners(words, plane, width, changing_only, busy, wanted)
+    corners = np.empty((int(np.bitwise_count(wanted[:count]).sum()), 4), np.uint32)
+    _list_corners(words, plane, width, top, busy[:count], wanted, corners)
+    return corners
 
 
 def square_table() -> Bools:
@@ -44,61 +55,57 @@ def square_table() -> Bools:
     return table
 
 
-@kernel
-def _keep_whole_cubes(words: Ints) -> None:
+@lean_kernel
+def _keep_whole_cubes(words: Ints, plane: int, width: int) -> None:
     """Replace each voxel by whether it is the lowest corner of a cube of eight set voxels."""
-    _, rows, width = words.shape
-    flat = words.reshape(-1)
-    plane = rows * width
-    end = len(flat) - plane - width
-    following = flat[0] & flat[width] & flat[plane] & flat[plane + width]
-    for i in range(1, end):
-        pillars = following
-        following = flat[i] & flat[i + width] & flat[i + plane] & flat[i + plane + width]
+    end = len(words) - plane - width
+    below, later = np.uint64(width), np.uint64(plane)
+    pillars = np.uint64(0)  # the first frame is padding
+    for k in range(end - 1):
+        i = np.uint64(k) + _ONE
+        following = words[i] & words[i + below] & words[i + later] & words[i + later + below]
         # Rows end in a clear bit, so nothing carries over from the next row.
-        flat[i - 1] = pillars & ((pillars >> _ONE) | (following << _LAST))
-    flat[end - 1] = 0
+        words[k] = pillars & ((pillars >> _ONE) | (following << _LAST))
+        pillars = following
+    words[end - 1] = 0
 
 
-@kernel
-def _list_corners(words: Ints, changing_only: bool) -> Ints:
-    _, rows, width = words.shape
-    flat = words.reshape(-1)
-    plane = rows * width
-    size = len(flat) - plane - width
-    wanted = np.empty(size, np.uint64)
-    busy = np.empty(size + 1, np.uint32)
-    busy_count = total = 0
-    last_some = last_all = last_change = np.uint64(0)
-    for i in range(size):
-        a, b, c, d = flat[i], flat[i + width], flat[i + plane], flat[i + plane + width]
-        some, every, change = a | b | c | d, a & b & c & d, (a ^ c) | (b ^ d)
+@lean_kernel
+def _find_corners(
+    words: Ints, plane: int, width: int, changing_only: bool, busy: Ints, wanted: Ints
+) -> int:
+    """Note which words have points to list, and their bits. Returns how many do."""
+    below, later = np.uint64(width), np.uint64(plane)
+    count = last_some = last_all = np.uint64(0)
+    for k in range(len(words) - plane - width):
+        i = np.uint64(k)
+        a, b, c, d = words[i], words[i + below], words[i + later], words[i + later + below]
         if changing_only:
-            points = change | change << _ONE | last_change >> _LAST
+            some, every = (a ^ c) | (b ^ d), np.uint64(0)
         else:
-            points = some | some << _ONE | last_some >> _LAST
-            points &= ~(every & (every << _ONE | last_all >> _LAST))
-        last_some, last_all, last_change = some, every, change
-        wanted[busy_count] = points
-        busy[busy_count] = i
-        busy_count += points != 0
-    for k in range(busy_count):
-        points = wanted[k]
-        while points:
-            points &= points - _ONE
-            total += 1
+            some, every = a | b | c | d, a & b & c & d
+        points = some | some << _ONE | last_some >> _LAST
+        points &= ~(every & (every << _ONE | last_all >> _LAST))
+        last_some, last_all = some, every
+        wanted[count], busy[count] = points, i
+        count += np.uint64(points != 0)
+    return count  # type: ignore[return-value]
 
-    corners = np.empty((total, 4), np.uint32)
-    count = 0
-    for k in range(busy_count):
-        i = busy[k]
-        t, within = divmod(i, np.uint32(plane))
-        y, word = divmod(within, np.uint32(width))
-        a, b, c, d = flat[i], flat[i + width], flat[i + plane], flat[i + plane + width]
-        before_a = a << _ONE | flat[i - 1] >> _LAST
-        before_b = b << _ONE | flat[i + width - 1] >> _LAST
-        before_c = c << _ONE | flat[i + plane - 1] >> _LAST
-        before_d = d << _ONE | flat[i + plane + width - 1] >> _LAST
+
+@lean_kernel
+def _list_corners(
+    words: Ints, plane: int, width: int, top: int, busy: Ints, wanted: Ints, corners: Ints
+) -> None:
+    below, later = np.uint64(width), np.uint64(plane)
+    count = np.uint64(0)
+    for k in range(len(busy)):
+        i = np.uint64(busy[k])
+        t, y, word = i // later, i % later // below, i % later % below
+        a, b, c, d = words[i], words[i + below], words[i + later], words[i + later + below]
+        before_a = a << _ONE | words[i - np.uint64(i > 0)] >> _LAST  # the first word is clear
+        before_b = b << _ONE | words[i + below - _ONE] >> _LAST
+        before_c = c << _ONE | words[i + later - _ONE] >> _LAST
+        before_d = d << _ONE | words[i + later + below - _ONE] >> _LAST
         points = wanted[k]
         while points:
             bit = trailing_zeros(points)
@@ -106,7 +113,6 @@ def _list_corners(words: Ints, changing_only: bool) -> Ints:
             code = np.uint64(0)
             for row in (d, before_d, c, before_c, b, before_b, a, before_a):
                 code = code << _ONE | row >> bit & _ONE
-            corners[count, 0], corners[count, 1] = t, y
+            corners[count, 0], corners[count, 1] = t, y + np.uint64(top)
             corners[count, 2], corners[count, 3] = np.uint64(64) * word + bit, code
-            count += 1
-    return corners
+            count += _ONE

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from attrs import frozen
 
 from topogait import Barcodes, Bars, Cells, Complex, Sweep, Voxels
-from topogait_plugins.backends.incremental.cell_reduction import faces_by_edge, reduce_cells
+from topogait_plugins.backends.incremental.cell_reduction import CellReducer
 from topogait_plugins.backends.incremental.pairing import pair_cells
 from topogait_plugins.backends.incremental.voxel_reduction import CriticalCells, Octant, Reducer
 from topogait_plugins.shared.ranks import Ranking
@@ -52,6 +52,7 @@ def _voxel_solver(cells: CriticalCells) -> Solver:
             cells.edge_ends,
             cells.coface_starts,
             cells.cofaces,
+            len(cells.places),
         )
         return ranking.bars(components), ranking.bars(tunnels)
 
@@ -59,12 +60,11 @@ def _voxel_solver(cells: CriticalCells) -> Solver:
 
 
 def _general_solver(cells: Cells) -> Solver:
-    cofaces = faces_by_edge(cells.face_edges, len(cells.edges))
+    reducer = CellReducer(cells)
 
     def solve(sweep: Sweep) -> tuple[Bars, Bars]:
         ranking = Ranking.of(cells.vertices, sweep)
-        critical = reduce_cells(ranking.ranks, cells.edges, cells.face_edges, *cofaces)
-        components, tunnels = pair_cells(*critical)
+        components, tunnels = pair_cells(*reducer.reduce(ranking.ranks), len(cells.vertices))
         return ranking.bars(components), ranking.bars(tunnels)
 
     return solve

@@ -35,7 +35,7 @@ class Gradient(NamedTuple):
     edge_sources: Ints
     """(256, 3, 4) for a critical edge along each axis, the sources of its two or four squares."""
     counts: Ints
-    """(256, 4) how many critical vertices, edges and squares, and squares on those edges."""
+    """(256, 5) how many critical vertices, edges and squares, squares on the edges, and points."""
     is_critical: Ints
     """(256,) 1 if any cell is critical."""
 
@@ -55,7 +55,7 @@ def _rising_gradient() -> Gradient:
         descent=np.full(256, 3, np.uint8),
         square_sources=np.full((256, 3), NO_SOURCE, np.uint8),
         edge_sources=np.full((256, 3, 4), NO_SOURCE, np.uint8),
-        counts=np.zeros((256, 4), np.int64),
+        counts=np.zeros((256, 5), np.int64),
         is_critical=np.zeros(256, np.uint8),
     )
     for code, squares in enumerate(square_table().tolist()):
@@ -96,10 +96,10 @@ def _match(table: Gradient, code: int, squares: list[list[bool]]) -> None:
     for edge, around in cofaces.items():
         sources = [3 * normal + step for normal, step in map(source, around)]
         table.edge_sources[code, edge, : len(sources)] = sources
-    table.counts[code] = (
+    table.counts[code, :4] = (
         table.descent[code] == 3,
         len(cofaces),
         sum(square == target for square, target in flows_to.items()),
         sum(map(len, cofaces.values())),
     )
-    table.is_critical[code] = table.counts[code].any()
+    table.is_critical[code] = table.counts[code, 4] = table.counts[code].any()
