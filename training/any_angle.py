@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 from drawing import arguments, signed
-from network import BANDS, BandNetwork, principal_axes, reduced, save
 from torch.nn.functional import cross_entropy, normalize
 
+from network import BANDS, BandNetwork, principal_axes, reduced, save
 from topogait.synthetic.population import any_camera, observed, on_any_day
 from topogait_plugins.embedders.any_angle import WEIGHTS_FILE
 from topogait_plugins.shared.blocks import ANY_ANGLE_SIZES

@@ -119,7 +119,7 @@ def test_a_killed_worker_loses_nothing(people, cluster, tmp_path):
     cached_at_kill = []
 
     def kill_one_midway():
-        while not (cached := list(tmp_path.glob("far/cache/[!.]*"))):
+        while not (cached := list(tmp_path.glob("far/cache/" + "?" * 40))):
             time.sleep(0.005)
         workers[0].kill()
         cached_at_kill.append(len(cached))

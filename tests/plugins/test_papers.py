@@ -25,6 +25,7 @@ def test_cut_counts():
     path = Complex.from_cells([[0, 0, x] for x in range(5)], edges=[[k, k + 1] for k in range(4)])
     sweeps = [Sweep("s", values=np.array([0.0, 4, 1, 3, 2]))]
     assert blocks(CutCounts(2), path, sweeps)["s H0"] == [1, 2, 2, 0]  # cuts at 0, 3, 4
+    assert blocks(CutCounts(2, power=2), path, sweeps)["s H0"] == [1, 4, 4, 0]
     assert blocks(CutCounts(2, "values"), path, sweeps)["s H0"] == [1, 2, 2, 0]  # 0, 2, 4
     assert blocks(CutCounts(2, "values", "at-start"), path, sweeps)["s H0"] == [1, 2, 3, 0]
 
@@ -82,7 +83,19 @@ def test_gravity_centres_line_up_at_the_asked_size(pipeline):
     assert Pipeline("lower-body").volume(walk).voxels.shape[1] == pytest.approx(25, abs=2)
 
 
-@pytest.mark.parametrize("recipe", ["paper-betti", "paper-barcode", "lower-body"])
+def test_smoothing_shortens_the_outline_and_keeps_the_body(pipeline):
+    (walk,) = pipeline.walks(walk_array(0))
+    plain, smooth = (
+        Pipeline("paper-barcode", {"aligner.smoothing": sigma}).volume(walk).voxels
+        for sigma in (0, 1.5)
+    )
+    assert np.diff(smooth, axis=2).sum() < np.diff(plain, axis=2).sum()
+    assert smooth.sum() == pytest.approx(plain.sum(), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "recipe", ["paper-betti", "paper-barcode", "paper-barcode-best", "lower-body"]
+)
 def test_the_papers_recipes_identify(recipe, gallery):
     gallery.rebuild(recipe)
     assert [gallery.identify(walk_array(seed, 2))[0].candidates[0].name for seed in range(3)] == [

@@ -1,5 +1,6 @@
 """Frames glued through their centres of gravity, as in both papers."""
 
+import cv2
 import numpy as np
 from attrs import evolve, field, frozen
 from attrs.validators import ge, le, optional
@@ -21,10 +22,13 @@ class GravityCentre:
         its size.
     band
         The part of the body to keep, from 0 at the head to 1 at the feet.
+    smoothing
+        Round the outlines off, by a Gaussian of so many of the walk's own pixels.
     """
 
     height: int | None = field(default=None, validator=optional([ge(8), le(1024)]))
     band: Band = field(default=(0.0, 1.0), validator=check_band)
+    smoothing: float = field(default=0.0, validator=[ge(0), le(8)])
 
     def align(self, walk: Walk) -> Volume:
         masks = walk.masks.view(np.uint8)
@@ -37,6 +41,10 @@ class GravityCentre:
             centres = np.ceil(centres)  # a shift by whole pixels changes no outline
         reach = np.maximum(centres, walk.boxes[:, :1:-1] - centres).max(axis=0)
         rows, columns = 2 * np.ceil(reach / scale).astype(int)
-        voxels = redraw(walk, centres, np.full(len(walk), scale), (rows, columns)) > 127
+        coverage = redraw(walk, centres, np.full(len(walk), scale), (rows, columns))
+        for frame in coverage if self.smoothing else ():
+            sigma = self.smoothing / scale
+            cv2.GaussianBlur(frame, (0, 0), sigma, frame, borderType=cv2.BORDER_CONSTANT)
+        voxels = coverage > 127
         # The papers match one orientation only.
         return evolve(facing_left(cut_band(voxels, self.band), walk), may_be_mirrored=False)

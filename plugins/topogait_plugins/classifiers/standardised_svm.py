@@ -20,8 +20,9 @@ class StandardisedSvm:
 
     def estimator(self, seed: int) -> Any:
         from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import StandardScaler
+        from sklearn.preprocessing import MinMaxScaler, StandardScaler
         from sklearn.svm import LinearSVC
 
         svm = LinearSVC(C=self.cost, class_weight="balanced", random_state=seed, max_iter=5000)
-        return make_pipeline(StandardScaler(), svm)
+        # Held to its range in training, or a number that hardly varied there could outweigh all.
+        return make_pipeline(MinMaxScaler(clip=True), StandardScaler(), svm)

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 from attrs import field, frozen
-from attrs.validators import ge, le
+from attrs.validators import ge, gt, le
 
 from topogait import Barcodes, Cells, Complex, Signature, Sweep
 from topogait.jit import kernel
@@ -32,11 +32,14 @@ class CutCounts:
     spanning
         Whether the first count takes the bars that last through a window, as in the paper, or
         all that are alive at its start.
+    power
+        Counts are raised to this. The paper takes them as they are.
     """
 
     cuts: int = field(default=24, validator=[ge(1), le(10_000)])
     spacing: Literal["cells", "values"] = "cells"
     spanning: Literal["through", "at-start"] = "through"
+    power: float = field(default=1.0, validator=[gt(0), le(2)])
 
     def vectorise(
         self, barcodes: Barcodes, complex_: Complex, sweeps: Sequence[Sweep]
@@ -66,7 +69,8 @@ class CutCounts:
         lasts = deaths >= ends if self.spanning == "through" else True
         spanning = (births <= starts) & (deaths > starts) & lasts
         born = (births > starts) & (births <= ends)
-        return np.column_stack([spanning.sum(axis=0), born.sum(axis=0)]).ravel().astype(float)
+        counts = np.column_stack([spanning.sum(axis=0), born.sum(axis=0)]).ravel()
+        return np.power(counts, self.power, dtype=float)  # type: ignore[no-any-return]
 
 
 @kernel
