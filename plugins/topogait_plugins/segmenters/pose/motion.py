@@ -15,7 +15,7 @@ _MARGIN = 1.35  # a crop's side, in the height of what moves
 _LEAST_CHANGE = 10  # in grey levels
 _SHORTEST_PX = 20  # in the frame
 _FEWEST_CORNERS = 12
-_STILL_PX = 0.5  # in the thumbnail
+_STILL_PX, _PAN_PX = 0.5, 2.5  # in the thumbnail, from one picture to the next
 
 
 class Motion:
@@ -24,7 +24,7 @@ class Motion:
     Attributes
     ----------
     camera_moves : bool
-        Whether the last picture's view differs from the one before.
+        Whether it has just done more than shake.
     """
 
     def __init__(self, empty_scene: Array | None = None) -> None:
@@ -49,7 +49,7 @@ class Motion:
         if cv2.countNonZero(changed) > 0.01 * changed.size:
             shift = _camera_shift(earlier[-1], now, free)
             if shift is not None:
-                self.camera_moves = True
+                self.camera_moves = _travel_px(shift, now.shape) > _PAN_PX
                 earlier = [_warped(picture, shift, now) for picture in earlier]
                 self._earlier[0] = earlier[-1]
                 changed = _changed(now, earlier) & free
@@ -86,6 +86,11 @@ def _camera_shift(before: Array, now: Array, free: Array) -> Array | None:
     return cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=1)[0]
 
 
+def _travel_px(shift: Array, shape: tuple[int, ...]) -> float:
+    corners = np.array([[0, 0, 1], [shape[1], shape[0], 1]])
+    return float(np.abs(corners @ shift.T - corners[:, :2]).max())
+
+
 def _warped(picture: Array, shift: Array, now: Array) -> Array:
     """What has just come into view is copied from `now`, so that it is no change."""
     size = now.shape[::-1]
@@ -106,7 +111,10 @@ def _crops(changed: Array, factor: int) -> list[Crop]:
         x = int(cv2.blur(pixels.sum(axis=0, dtype=np.float32), (1, 2 * reach + 1)).argmax())
         rows = np.flatnonzero(pixels[:, max(x - reach, 0) : x + reach + 1].any(axis=1))
         y, side = top + (rows[0] + rows[-1]) / 2, _MARGIN * (rows[-1] - rows[0] + 1)
-        is_cut_off = not reach / 2 < left + x < changed.shape[1] - 1 - reach / 2
+        # Whoever is just coming in can wait, since they will be followed back.
+        is_cut_off = (left == 0 and x < 1.5 * reach) or (
+            left + width == changed.shape[1] and width - x < 1.5 * reach
+        )
         if side * factor >= _MARGIN * _SHORTEST_PX and not is_cut_off:
             crops.append(Crop((left + x) * factor, float(y * factor), float(side * factor)))
     return crops

@@ -11,7 +11,7 @@ from topogait_plugins.segmenters.pose.motion import Motion
 from topogait_plugins.segmenters.pose.networks import Crop, detect_people
 
 _PERIOD_S = 0.19
-_DETECTOR_PERIOD_S = 0.7
+_DETECTOR_PERIOD_S = 0.9
 _RETRY_S = 0.3  # how long a place where nobody was is left alone
 _PATIENCE = 2  # times as long between tries, while someone is followed
 _MOST_TRIES = 4  # in one frame
@@ -26,6 +26,7 @@ class Search:
     _motion: Motion
     _due_s: float = -inf
     _detected_s: float = -inf
+    _misled_s: float = -inf
     _misses: list[tuple[float, Crop]] = Factory(list)
 
     def newcomers(self, frame: Frame, known: Sequence[Body], waiting: Sequence[Crop]) -> list[Body]:
@@ -38,11 +39,12 @@ class Search:
         crops = self._motion.crops(frame.image, [body.detection.box for body in known])
         crops = [c for c in crops if not any(_is_near(c, other, 0.3) for other in waiting)]
         missed = self._try(frame, crops, found)
+        was_misled = frame.time_s < self._misled_s + _DETECTOR_PERIOD_S
         misled = any(crop.side > _LARGE * max(frame.image.shape) for crop in missed)
+        self._misled_s = frame.time_s if misled else self._misled_s
+        is_needed = (misled and was_misled) or self._motion.camera_moves
         period_s = _DETECTOR_PERIOD_S * (_PATIENCE if found else 1)
-        if self._detected_s == -inf or (
-            (misled or self._motion.camera_moves) and frame.time_s >= self._detected_s + period_s
-        ):
+        if self._detected_s == -inf or (is_needed and frame.time_s >= self._detected_s + period_s):
             self._detected_s = frame.time_s
             for crop in detect_people(frame.image):
                 if not any(_is_near(crop, body.crop, 0.15) for body in found):
@@ -60,7 +62,7 @@ class Search:
                 continue
             if not _add(frame, crop, found):
                 missed.append(crop)
-                self._misses.append((frame.time_s + _RETRY_S * (2 if is_beside else 1), crop))
+                self._misses.append((frame.time_s + _RETRY_S * (3 if is_beside else 1), crop))
         return missed
 
 
@@ -70,6 +72,8 @@ def _add(frame: Frame, crop: Crop, found: list[Body]) -> bool:
         body = find_body(frame.image, crop)
         if body is None or any(body.overlap(other) > 0.3 for other in found):
             return False
+        if not body.detection.whole and body.detection.confidence >= _SURE:
+            break
         crop = body.crop
     assert body is not None
     if body.detection.confidence < _SURE:

@@ -13,6 +13,7 @@ from topogait_plugins.shared.pairing import best_pairs
 
 _LOST_S = 2.0
 _GLANCE_PERIOD_S = 0.25  # how often someone who is lost or cut off is looked for
+_WIDER = 1.35
 _SAME_MASK = 0.6
 _FURTHEST_MISS = 1.0
 _COVERED = 0.25  # the share of someone's box that another may cover
@@ -65,9 +66,7 @@ class Targets:
     def _find(self, frame: Frame) -> dict[Target, Body]:
         now_s = frame.time_s
         due = [target for target in self._targets if now_s >= target.due_s]
-        bodies = _distinct(
-            [find_body(frame.image, target.course.expected(now_s)) for target in due]
-        )
+        bodies = _distinct([_look_for(target, frame) for target in due])
         followed = len(bodies)
         waiting = [
             t.course.expected(now_s) for t in self._targets if now_s < t.due_s and t.is_cut_off
@@ -81,13 +80,22 @@ class Targets:
                 target.doubt()
                 target.is_cut_off = False
                 target.due_s = now_s + min(now_s - target.course.seen_s, _GLANCE_PERIOD_S)
-                if target.sightings < 3:
+                if target.sightings < 3 or _is_leaving(target, frame):
                     self._targets.remove(target)
         for body in bodies[followed:]:
             if body not in owners.values():
                 self._targets.append(Target(next(self._ids), Course.of(body, now_s)))
                 owners[self._targets[-1]] = body
         return owners
+
+
+def _look_for(target: Target, frame: Frame) -> Body | None:
+    """A tight crop gives the best mask. Someone who slips out of it gets a wide one at once."""
+    crop = target.course.expected(frame.time_s)
+    body = find_body(frame.image, crop)
+    if body or target.is_in_doubt or target.is_cut_off:
+        return body
+    return find_body(frame.image, crop._replace(side=_WIDER * crop.side))
 
 
 def _follow_back(person: int, body: Body, seen_s: float, earlier: Sequence[Moment]) -> None:
@@ -109,8 +117,14 @@ def _follow_back(person: int, body: Body, seen_s: float, earlier: Sequence[Momen
 def _may_be_in_view(target: Target, frame: Frame) -> bool:
     x, y, side = target.course.expected(frame.time_s)
     rows, columns = frame.image.shape[:2]
-    is_inside = -0.1 * side < x < columns + 0.1 * side and -0.4 * side < y < rows + 0.4 * side
+    is_inside = 0 < x < columns and -0.4 * side < y < rows + 0.4 * side
     return is_inside and frame.time_s - target.course.seen_s <= _LOST_S
+
+
+def _is_leaving(target: Target, frame: Frame) -> bool:
+    x, _, side = target.course.expected(frame.time_s)
+    outward = target.course.trail.velocity[0] * (x - frame.image.shape[1] / 2) > 0
+    return outward and not 0.1 * side < x < frame.image.shape[1] - 0.1 * side
 
 
 def _distinct(found: Sequence[Body | None]) -> list[Body]:
