@@ -30,6 +30,8 @@ def walk_of(
     `cropped` ones have been moved to the middle of their frames.
     """
     fewest = _FEWEST_FRAMES if trusted else _FEWEST_DOUBTED
+    if not silhouettes and trusted:
+        raise InputError("is always cut off or hidden; a walk shows someone from head to foot")
     if len(silhouettes) < fewest:
         fault = InputError if trusted else NotAPersonError
         raise fault(

@@ -103,3 +103,18 @@ def test_the_empty_scene_shows_someone_small_who_never_moves(tmp_path):
 def test_an_option_of_the_subtractor_names_its_recipe():
     with pytest.raises(RecipeError, match="--recipe fixed-camera"):
         Pipeline(overrides={"segmenter.warm_up_s": 2})
+
+
+def test_frames_with_hidden_legs_stay_out():
+    frames = FRAMES.copy()
+    frames[:, 150:, 140:260] = (90, 120, 100)
+    centres = [x + width / 2 for walk in walks(frames) for x, _, width, _ in walk.boxes]
+    assert min(centres) < 100 < 300 < max(centres)
+    assert not [centre for centre in centres if 170 < centre < 230]
+
+
+@pytest.mark.parametrize("cause", ["on its side", "too small"])
+def test_the_true_cause_is_given(cause):
+    small = [cv2.resize(image, (40, 24), interpolation=cv2.INTER_AREA) for image in FRAMES]
+    with pytest.raises(InputError, match=cause):
+        walks(small if cause == "too small" else np.rot90(FRAMES, axes=(1, 2)).copy())

@@ -12,8 +12,9 @@ from topogait.values.arrays import Array, Bools, Floats
 from topogait_plugins.segmenters.pose.networks import Crop, Pose, estimate_pose
 
 CROP_MARGIN = 1.2  # a crop's side, in the longer side of a person's box
+SURE = 0.9  # the presence at which someone new is believed in
 
-_LEAST_PRESENCE = 0.5
+_LEAST_PRESENCE, _HIDDEN = 0.5, 0.3
 _SHORTEST_PX = 16
 _LIMB_SHARE = 0.04  # a smaller piece of the mask, against the largest, is no part of them
 _EYES, _ANKLES = [2, 5], [27, 28]
@@ -60,6 +61,7 @@ def find_body(image: Array, crop: Crop) -> Body | None:
     high = np.maximum(pose.landmarks.max(axis=0), (left + width, top + height))
     (x, y), side = ((low + high) / 2).tolist(), CROP_MARGIN * float((high - low).max())
     whole = _is_inside(pixels, left, top, pose.landmarks, image.shape)
+    whole = whole and _shows_legs(pose, top, height)
     detection = Detection(pixels, left, top, pose.presence, None, whole, _heading_deg(pose))
     patch = image[top : top + height, left : left + width]
     return Body(detection, Crop(x, y, side), _colours(patch, pixels))
@@ -97,6 +99,12 @@ def _is_inside(
     has_head = top > 0 or landmarks[_EYES, 1].min() > 0.03 * height
     has_feet = top + height < shape[0] or landmarks[_ANKLES, 1].max() < shape[0]
     return bool(has_head and has_feet and 0 < left < shape[1] - width)
+
+
+def _shows_legs(pose: Pose, top: int, height: int) -> bool:
+    """Behind a wall or a table, the mask ends above where the ankles should be."""
+    lowest = pose.landmarks[_ANKLES, 1].max()
+    return bool(pose.visible[_ANKLES].max() > _HIDDEN and lowest < top + 1.1 * height)
 
 
 def _heading_deg(pose: Pose) -> float:

@@ -13,7 +13,7 @@ from topogait_plugins.segmenters.pose.networks import Crop
 _THUMBNAIL_PX = 256
 _MARGIN = 1.35  # a crop's side, in the height of what moves
 _LEAST_CHANGE = 10  # in grey levels
-_SHORTEST_PX = 20  # in the frame
+_SHORTEST_PX, _SMALL_PX = 20, 32  # in the frame
 _FEWEST_CORNERS = 12
 _STILL_PX, _PAN_PX = 0.5, 2.5  # in the thumbnail, from one picture to the next
 
@@ -25,10 +25,12 @@ class Motion:
     ----------
     camera_moves : bool
         Whether it has just done more than shake.
+    has_small_figure : bool
+        Whether the largest thing that has just moved is upright, and too small for the network.
     """
 
     def __init__(self, empty_scene: Array | None = None) -> None:
-        self.camera_moves = False
+        self.camera_moves = self.has_small_figure = False
         self._earlier: deque[Array] = deque(maxlen=2)
         if empty_scene is not None:
             self._earlier.append(_thumbnail(empty_scene))
@@ -36,7 +38,8 @@ class Motion:
     def crops(self, image: Array, known: Sequence[tuple[int, int, int, int]]) -> list[Crop]:
         """A crop for each thing that moves outside the `known` boxes, the largest first."""
         now, factor = _thumbnail(image), _shrinking(image)
-        earlier, self.camera_moves = list(self._earlier), False
+        earlier = list(self._earlier)
+        self.camera_moves = self.has_small_figure = False
         self._earlier.append(now)
         if not earlier:
             return []
@@ -53,7 +56,13 @@ class Motion:
                 earlier = [_warped(picture, shift, now) for picture in earlier]
                 self._earlier[0] = earlier[-1]
                 changed = _changed(now, earlier) & free
-        return _crops(changed, factor) if changed.any() else []
+        if not changed.any():
+            return []
+        joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((11, 3), np.uint8))
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+        _, _, width, height, _ = stats[1 + stats[1:, cv2.CC_STAT_AREA].argmax()].tolist()
+        self.has_small_figure = max(1.3 * width, 4) < height < _SMALL_PX / factor
+        return _crops(labels, stats, factor)
 
 
 def _shrinking(image: Array) -> int:
@@ -97,9 +106,7 @@ def _warped(picture: Array, shift: Array, now: Array) -> Array:
     return cv2.warpAffine(picture, shift, size, now.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
 
-def _crops(changed: Array, factor: int) -> list[Crop]:
-    joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((11, 3), np.uint8))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+def _crops(labels: Array, stats: Array, factor: int) -> list[Crop]:
     crops = []
     for blob in np.argsort(-stats[1:, cv2.CC_STAT_AREA]) + 1:
         left, top, width, height, area = stats[blob].tolist()
@@ -113,7 +120,7 @@ def _crops(changed: Array, factor: int) -> list[Crop]:
         y, side = top + (rows[0] + rows[-1]) / 2, _MARGIN * (rows[-1] - rows[0] + 1)
         # Whoever is just coming in can wait, since they will be followed back.
         is_cut_off = (left == 0 and x < 1.5 * reach) or (
-            left + width == changed.shape[1] and width - x < 1.5 * reach
+            left + width == labels.shape[1] and width - x < 1.5 * reach
         )
         if side * factor >= _MARGIN * _SHORTEST_PX and not is_cut_off:
             crops.append(Crop((left + x) * factor, float(y * factor), float(side * factor)))

@@ -66,13 +66,16 @@ class Pose(NamedTuple):
         Positive on the person.
     landmarks : (33, 2) float
         Joints as (x, y) in the picture.
+    visible : (33,) float
+        The probability that nothing hides each of them.
     joints_m : (33, 3) float
-        The same around the hips, with z pointing away from the camera.
+        The joints around the hips, with z pointing away from the camera.
     """
 
     presence: float
     logits: Floats
     landmarks: Floats
+    visible: Floats
     joints_m: Floats
 
 
@@ -84,8 +87,14 @@ def estimate_pose(image: Array, crop: Crop) -> Pose:
         _tensor(image, transform, _CROP_PX, 0),
         ("Identity", "Identity_1", "Identity_2", "Identity_4"),
     )
-    places = landmarks.reshape(-1, 5)[:_BODY_LANDMARKS, :2] * transform[0, 0] + transform[:, 2]
-    return Pose(presence.item(), logits[..., 0], places, joints_m.reshape(-1, 3)[:_BODY_LANDMARKS])
+    body = landmarks.reshape(-1, 5)[:_BODY_LANDMARKS]
+    return Pose(
+        presence.item(),
+        logits[..., 0],
+        landmarks=body[:, :2] * transform[0, 0] + transform[:, 2],
+        visible=0.5 + 0.5 * np.tanh(body[:, 3] / 2),
+        joints_m=joints_m.reshape(-1, 3)[:_BODY_LANDMARKS],
+    )
 
 
 def detect_people(image: Array) -> list[Crop]:

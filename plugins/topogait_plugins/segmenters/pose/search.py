@@ -6,7 +6,8 @@ from math import hypot, inf
 from attrs import Factory, define
 
 from topogait import Frame
-from topogait_plugins.segmenters.pose.bodies import Body, find_body
+from topogait_plugins.segmenters.pose.bodies import SURE, Body, find_body
+from topogait_plugins.segmenters.pose.diagnosis import Diagnosis
 from topogait_plugins.segmenters.pose.motion import Motion
 from topogait_plugins.segmenters.pose.networks import Crop, detect_people
 
@@ -15,7 +16,6 @@ _DETECTOR_PERIOD_S = 0.9
 _RETRY_S = 0.3  # how long a place where nobody was is left alone
 _PATIENCE = 2  # times as long between tries, while someone is followed
 _MOST_TRIES = 4  # in one frame
-_SURE = 0.9
 _LARGE = 0.3  # of a picture's longer side; the detector misses people in a smaller crop
 
 
@@ -24,6 +24,7 @@ class Search:
     """Motion proposes crops, and the detector does when the camera moves or motion misleads."""
 
     _motion: Motion
+    _diagnosis: Diagnosis
     _due_s: float = -inf
     _detected_s: float = -inf
     _misled_s: float = -inf
@@ -39,6 +40,7 @@ class Search:
         crops = self._motion.crops(frame.image, [body.detection.box for body in known])
         crops = [c for c in crops if not any(_is_near(c, other, 0.3) for other in waiting)]
         missed = self._try(frame, crops, found)
+        self._diagnosis.note(frame.image, missed, has_small_figure=self._motion.has_small_figure)
         was_misled = frame.time_s < self._misled_s + _DETECTOR_PERIOD_S
         misled = any(crop.side > _LARGE * max(frame.image.shape) for crop in missed)
         self._misled_s = frame.time_s if misled else self._misled_s
@@ -72,11 +74,11 @@ def _add(frame: Frame, crop: Crop, found: list[Body]) -> bool:
         body = find_body(frame.image, crop)
         if body is None or any(body.overlap(other) > 0.3 for other in found):
             return False
-        if not body.detection.whole and body.detection.confidence >= _SURE:
+        if not body.detection.whole and body.detection.confidence >= SURE:
             break
         crop = body.crop
     assert body is not None
-    if body.detection.confidence < _SURE:
+    if body.detection.confidence < SURE:
         return False
     found.append(body)
     return True

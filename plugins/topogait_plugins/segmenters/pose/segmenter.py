@@ -1,6 +1,5 @@
 """The segmenter itself."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from pathlib import Path
@@ -8,15 +7,14 @@ from typing import ClassVar, Self
 
 from attrs import evolve, frozen
 
-from topogait import Detections, Frame, Weights
+from topogait import Detections, Frame, InputError, Weights
 from topogait_plugins.segmenters.empty_scene import empty_scene
+from topogait_plugins.segmenters.pose.diagnosis import Diagnosis
+from topogait_plugins.segmenters.pose.hindsight import Hindsight
 from topogait_plugins.segmenters.pose.motion import Motion
 from topogait_plugins.segmenters.pose.networks import WEIGHTS
 from topogait_plugins.segmenters.pose.search import Search
-from topogait_plugins.segmenters.pose.targets import Moment, Targets
-
-# Frames are held back, so that someone noticed late can be followed back to where they came in.
-_HELD_S, _MOST_HELD = 1.0, 60
+from topogait_plugins.segmenters.pose.targets import Targets
 
 
 @frozen
@@ -39,20 +37,18 @@ class PoseNetwork:
         return evolve(self, background=image)
 
     def segment(self, frames: Iterable[Frame]) -> Iterator[Detections]:
+        diagnosis, has_seen = Diagnosis(), False
+        for found in self._follow(frames, diagnosis):
+            has_seen = has_seen or any(person.whole for person in found.people)
+            yield found
+        if not has_seen and (cause := diagnosis.cause()):
+            raise InputError(cause)
+
+    def _follow(self, frames: Iterable[Frame], diagnosis: Diagnosis) -> Iterator[Detections]:
         ids = count(1)
         for shape, same_size in groupby(frames, lambda frame: frame.image.shape):
             scene = empty_scene(self.background, shape) if self.background else None
-            targets, held = Targets(ids, Search(Motion(scene))), deque[Moment]()
+            targets, held = Targets(ids, Search(Motion(scene), diagnosis)), Hindsight()
             for frame in same_size:
-                held.append(targets.step(frame, held))
-                while frame.time_s - held[0].frame.time_s > _HELD_S or len(held) > _MOST_HELD:
-                    yield _detections(held.popleft())
-            yield from map(_detections, held)
-
-
-def _detections(moment: Moment) -> Detections:
-    people = [
-        evolve(body.detection, id=k, whole=body.detection.whole and k not in moment.covered)
-        for k, body in moment.bodies.items()
-    ]
-    return Detections.of(moment.frame, people)
+                yield from held.add(targets.step(frame, held.moments))
+            yield from held.flush()

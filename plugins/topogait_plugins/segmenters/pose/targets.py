@@ -6,6 +6,7 @@ from attrs import Factory, define
 
 from topogait import Frame
 from topogait_plugins.segmenters.pose.bodies import CROP_MARGIN, Body, find_body
+from topogait_plugins.segmenters.pose.hindsight import Moment
 from topogait_plugins.segmenters.pose.networks import Crop
 from topogait_plugins.segmenters.pose.search import Search
 from topogait_plugins.segmenters.pose.target import Course, Target
@@ -17,15 +18,6 @@ _WIDER = 1.35
 _SAME_MASK = 0.6
 _FURTHEST_MISS = 1.0
 _COVERED = 0.25  # the share of someone's box that another may cover
-
-
-@define
-class Moment:
-    """A frame that is held back, with the bodies found in it so far, by id."""
-
-    frame: Frame
-    bodies: dict[int, Body] = Factory(dict)
-    covered: set[int] = Factory(set)
 
 
 @define
