@@ -4,7 +4,6 @@ CASIA-B's side view, nm-01 to 04 enrolled. Settings were chosen on subjects 001 
 """
 
 import tempfile
-from collections.abc import Sequence
 
 import attrs
 import cv2
@@ -12,33 +11,7 @@ import numpy as np
 
 import topogait
 from common import arguments, table
-from topogait import Barcodes, Bars, Signature
 from topogait_plugins.aligners.normalised_height import NormalisedHeight
-from topogait_plugins.vectorisers.located import Located
-
-
-@attrs.frozen
-class Skipped:
-    """A backend that gives one dummy bar, for a baseline that uses no topology."""
-
-    def compute(self, complex_, sweeps: Sequence) -> Barcodes:
-        bar = Bars(np.array([[0, np.inf]]), np.zeros((1, 3)), np.zeros((1, 3)))
-        return Barcodes(((bar, bar),))
-
-
-@attrs.frozen
-class EnergyImage:
-    """The mean silhouette (Han and Bhanu, 2006), whole or in the located signature's bands."""
-
-    banded: bool = False
-
-    def vectorise(self, barcodes, complex_, sweeps) -> Signature:
-        image = complex_.voxels.mask.mean(axis=0, dtype=np.float32)
-        if not self.banded:
-            return Signature({"image": image.ravel()})
-        bands = np.sqrt(image).reshape(8, -1)
-        bands /= np.linalg.norm(bands, axis=1, keepdims=True).clip(min=1e-9)
-        return Signature({str(k): band for k, band in enumerate(bands)}, Located().bands)
 
 
 @attrs.frozen
@@ -63,50 +36,54 @@ class FromAfar(NormalisedHeight):
         return super().align(topogait.Walk.of(shrunk))
 
 
-GEI = {"backend": "skipped", "vectoriser": "energy-image"}
-UNLEARNED = {"matcher": "cosine", "augmenters": []}
+WHITENED = {"embedder": None, "matcher": "whitened"}
+UNLEARNED = {"embedder": None, "matcher": "cosine", "augmenters": []}
 STEPS = {
-    "GEI, plain cosine": GEI | UNLEARNED,
-    "GEI with the same bands, variants and whitening": GEI | {"vectoriser.banded": True},
-    "Bars counted and not located, with variants and whitening": {"vectoriser": "cut-counts"},
-    "Located, plain cosine, equal bands": UNLEARNED | {"matcher.weights": [1] * 8},
-    "with band weights": UNLEARNED,
-    "and whitening": {"augmenters": []},
-    "and coat variants": {"augmenters": ["coat"]},
-    "and a bag variant": {"augmenters": ["coat", "bag"]},
-    "and two other paces": {"augmenters": ["coat", "bag", "pace"]},
-    "and a slow camera: **default**": {},
-    "default, with the papers' upright planes": {
-        "filtration.planes": ["Pyt", "Pxt", "Pob1", "Pob2"]
-    },
-    "default, with death places": {"vectoriser.places": "deaths"},
-    "default, walkers shrunk to 35 pixels": {"aligner": "from-afar"},
+    "GEI, plain cosine": ("gei", UNLEARNED | {"encoder.bands": [1], "encoder.power": 1}),
+    "GEI with the same bands, variants and whitening: `gei`": ("gei", {}),
+    "Bars counted and not located, with variants and whitening": (
+        "default",
+        WHITENED | {"vectoriser": "cut-counts"},
+    ),
+    "Located, plain cosine, equal bands": ("default", UNLEARNED | {"matcher.weights": [1] * 8}),
+    "with band weights": ("default", UNLEARNED),
+    "and whitening": ("default", WHITENED | {"augmenters": []}),
+    "and coat variants": ("default", WHITENED | {"augmenters": ["coat"]}),
+    "and a bag variant": ("default", WHITENED | {"augmenters": ["coat", "bag"]}),
+    "and two other paces": ("default", WHITENED | {"augmenters": ["coat", "bag", "pace"]}),
+    "and a slow camera: **default**": ("default", {}),
+    "default, with the papers' upright planes": (
+        "default",
+        WHITENED | {"filtration.planes": ["Pyt", "Pxt", "Pob1", "Pob2"]},
+    ),
+    "default, with death places": ("default", WHITENED | {"vectoriser.places": "deaths"}),
+    "default, walkers shrunk to 35 pixels": ("default", WHITENED | {"aligner": "from-afar"}),
 }
-TRAINED = {"GEI with the same learned metric": GEI | {"vectoriser.banded": True}}
 
 
-def rank_1(recipe, changes, data, out):
-    registry = topogait.Registry.installed().with_stage("backend", "skipped", Skipped)
-    registry = registry.with_stage("vectoriser", "energy-image", EnergyImage)
-    registry = registry.with_stage("aligner", "from-afar", FromAfar)
+def rank_1(experiment, method, changes, data, out):
+    """An experiment's data and protocol, with the stages of another recipe."""
+    document = topogait.Recipe.load(experiment).document
+    recipe = {"extends": method, "decider": "threshold"}  # only ranks are wanted
+    recipe |= {key: document[key] for key in ("data", "protocol")}
+    registry = topogait.Registry.installed().with_stage("aligner", "from-afar", FromAfar)
     results = topogait.run_experiment(topogait.Recipe.load(recipe, changes, registry), data, out)
     return [f"{row.scores.figures['rank-1'].value:.1f}" for row in results.rows]
 
 
 def steps(data, out):
-    tuned_on = {"data.exclude": {"subject": [f"{number:03d}" for number in range(1, 75)]}}
-    for name, changes in STEPS.items():
+    for name, (method, changes) in STEPS.items():
         runs = (
-            rank_1("casia-b-conditions", changes | extra, data / "casia-b", out)
-            for extra in ({}, tuned_on)
+            rank_1("casia-b-conditions", method, changes | people, data / "casia-b", out)
+            for people in ({}, {"data.only": {"subject": "075..124"}})
         )
         yield name, *map(" / ".join, runs)
 
 
 def trained(data, out):
-    for name, changes in TRAINED.items():
-        figures = rank_1("casia-b-trained", changes, data / "casia-b-all-views", out)
-        yield name, " / ".join(figures[::2]), " / ".join(figures[1::2])
+    learned = {"augmenters": [], "matcher": "learned"}
+    figures = rank_1("casia-b-trained", "gei", learned, data / "casia-b-all-views", out)
+    yield "GEI with the same learned metric", " / ".join(figures[::2]), " / ".join(figures[1::2])
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ def volumes(data):
         "casia-b/111/cl-01/090",
         "casia-c/012/fn01",
         "casia-a/lqf/00_3",
+        "casia-a/ml/90_2",
+        "weizmann/walk/denis_walk.npz",
     ):
         yield path, np.stack([mask.pixels for mask in open_source(data / path).masks])
 

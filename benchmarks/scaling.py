@@ -13,9 +13,8 @@ import numpy as np
 
 import topogait
 from common import arguments, machine, table
-from topogait.gallery import fitting
 from topogait.storage import packing
-from topogait.storage.store import PackedWalk, Store
+from topogait.storage.tables import PackedWalk
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
 
@@ -111,25 +110,22 @@ def workers(data, scratch):
 
 def crowd(path, size, real):
     """A gallery whose people are mixtures of real signatures. Only its cost is meaningful."""
-    store, random = Store(path, "gallery"), np.random.default_rng(0)
-    store.create(topogait.Recipe.load())
-    with store.transaction(write=True) as connection:
-        for person in range(size):
+    gallery, random = topogait.Gallery(path), np.random.default_rng(0)
+    gallery.enroll("first", Walker.from_seed(0).silhouettes())
+    with gallery._writing() as tables:
+        for person in range(size - 1):
             one, other = random.choice(len(real), 2)
             for (walk, ours), (_, theirs) in zip(real[one], real[other], strict=True):
                 mixed = attrs.evolve(
                     ours,
-                    orientations=ours.orientations + theirs.orientations,
+                    orientations=ours.orientations[:1] + theirs.orientations[:1],
                     augmented=ours.augmented + theirs.augmented,
                 )
-                store.insert(
-                    connection,
-                    PackedWalk(os.urandom(16).hex(), walk, packing.pack_features(mixed)),
-                    str(person),
-                )
-        fitting.mark_changed(connection, "0")
+                digest = os.urandom(16).hex()
+                packed = PackedWalk(digest, walk, packing.pack_features([mixed], digest))
+                tables.insert(packed, str(person))
     start = time.perf_counter()
-    topogait.Gallery(path).load()
+    topogait.Gallery(path).identify(Walker.from_seed(0).silhouettes(take=1))
     return time.perf_counter() - start
 
 
@@ -137,12 +133,7 @@ def people(data, scratch):
     pipeline, real = topogait.Pipeline(), []
     for person in sorted(data.glob("casia-b/*"))[10:]:
         found = [next(pipeline.walks(person / f"nm-0{take}/090")) for take in (1, 2)]
-        real.append(
-            [
-                (packing.pack_walk(w), pipeline.features(w, mirror=False, augment=True))
-                for w in found
-            ]
-        )
+        real.append([(packing.pack_walk(w), pipeline.features(w, augment=True)) for w in found])
     clip, results = data / "video/casia-b/001-nm-05-090.avi", {}
     for size in (100, 10_000):
         refit_s = crowd(path := scratch / f"{size}.db", size, real)
