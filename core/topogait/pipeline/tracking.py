@@ -33,7 +33,8 @@ class TrackingLog:
         """Each walk as it ends. Raises `InputError` if there is none."""
         if isinstance(tracker, LiveTracker):
             for scene in self.scenes(tracker, frames):
-                yield from scene.walks
+                if scene.ended or scene.parts:
+                    yield from scene.walks
         else:
             self._has_tracks = True  # for all that is known
             for walk in tracker.track(self._counted(frames)):
@@ -45,8 +46,9 @@ class TrackingLog:
     def scenes(self, tracker: LiveTracker, frames: Iterable[Detections]) -> Iterator[Scene]:
         """The tracker's scenes, passed on."""
         for scene in tracker.follow(self._counted(frames)):
-            if scene.ended or scene.parts:
+            if scene.sightings:
                 self._has_tracks = True
+            if scene.ended or scene.parts:
                 self.walk_count += len(scene.walks)
                 self.dropped += scene.dropped
                 self.dropped.sort(key=lambda t: (not t.may_be_person, t.span[0] - t.span[1]))

@@ -1,10 +1,9 @@
 """The connected pieces of a mask."""
 
 from operator import attrgetter
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from attrs import frozen
 
 from topogait.values.arrays import Bools, Ints
 from topogait_plugins.shared.pieces import Piece
@@ -15,12 +14,11 @@ _LEAST_AREA = 3
 _MOST_PIECES = 64
 
 
-@frozen(eq=False)
-class Blobs:
+class Blobs(NamedTuple):
     """A mask's 8-connected pieces without its specks, largest first."""
 
     pieces: list[Piece]
-    _runs: Ints
+    runs: Ints
 
     @classmethod
     def of(cls, pixels: Bools) -> Self:
@@ -38,7 +36,8 @@ class Blobs:
 
     def crop(self, piece: Piece) -> Bools:
         """Crop a piece, leaving out whatever else is in its box."""
-        pixels = np.zeros((piece.height, piece.width), bool)
-        for blob in piece.parts:
-            paint(self._runs, blob, piece.left, piece.top, pixels)
+        left, top, right, bottom, _, blobs = piece
+        pixels = np.zeros((bottom - top, right - left), bool)
+        for blob in blobs:
+            paint(self.runs, blob, left, top, pixels)
         return pixels

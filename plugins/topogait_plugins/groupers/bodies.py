@@ -19,7 +19,7 @@ def bodies(pieces: Sequence[Piece]) -> list[Piece]:
     """Group pieces, given largest first, by where they lie."""
     groups = list(pieces)
     count = 1
-    while groups and count != len(groups):
+    while count != len(groups) > 1:
         count, merged = len(groups), list[Piece]()
         for piece in groups:
             for position, body in enumerate(merged):

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from attrs import evolve, frozen
 
-from topogait import Detections, Sighting, Silhouette
+from topogait import Detection, Detections, Sighting, Silhouette
 from topogait_plugins.shared.pairing import best_pairs
 from topogait_plugins.shared.pieces import Piece, is_upright
 from topogait_plugins.trackers.track import Track
@@ -27,19 +27,27 @@ class Crowd:
 
     def step(self, frame: Detections) -> tuple[Sighting, ...]:
         """Who is seen in the next frame."""
-        self.tracks.end_lost(frame.time_s)
-        if not frame.people:
+        tracks, people = self.tracks, frame.people
+        tracks.end_lost(frame.time_s)
+        if len(people) == len(tracks.open) == 1:  # by far the commonest case, so kept short
+            track, piece = tracks.open[0], _piece(people[0], 0)
+            if track.id == people[0].id and _is_next(piece, track, frame):
+                return (self._sighting(track, piece, frame, hidden=False),)
+        if not people:
             return ()
-        pieces = self.chosen(_pieces(frame))
-        has_ids = None not in [person.id for person in frame.people]
-        sightings = []
-        for track, piece in (self._by_id if has_ids else self._by_place)(pieces, frame):
-            hidden = has_ids and _is_partly_hidden(track, piece, pieces)
-            whole = not hidden and _is_whole(piece, frame)
-            silhouette = _silhouette(piece, frame)
-            track.see(piece, silhouette, whole=whole, hidden=hidden)
-            sightings.append(self.tracks.extend(track, silhouette))
-        return tuple(sightings)
+        pieces = self.chosen([_piece(person, part) for part, person in enumerate(people)])
+        if any(person.id is None for person in people):
+            pairs = self._by_place(pieces, frame)
+            return tuple(self._sighting(*pair, frame, hidden=False) for pair in pairs)
+        return tuple(
+            self._sighting(track, piece, frame, hidden=_is_partly_hidden(track, piece, pieces))
+            for track, piece in self._by_id(pieces, frame)
+        )
+
+    def _sighting(self, track: Track, piece: Piece, frame: Detections, *, hidden: bool) -> Sighting:
+        silhouette = _silhouette(piece, frame)
+        track.see(piece, silhouette, whole=not hidden and _is_whole(piece, frame), hidden=hidden)
+        return self.tracks.extend(track, silhouette)
 
     def _by_id(self, pieces: list[Piece], frame: Detections) -> list[tuple[Track, Piece]]:
         known = {track.id: track for track in self.tracks.open}
@@ -50,8 +58,6 @@ class Crowd:
 
     def _by_place(self, pieces: list[Piece], frame: Detections) -> list[tuple[Track, Piece]]:
         now_s, tracks = frame.time_s, self.tracks.open
-        if len(pieces) == len(tracks) == 1 and _is_next(pieces[0], tracks[0], frame):
-            return [(tracks[0], pieces[0])]  # by far the commonest case
         for track in tracks if len(pieces) > 1 else ():
             pieces = track.mended(pieces, now_s)
         pieces = self._without_overlaps([p for p in pieces if p.height >= _SHORTEST_PX], now_s)
@@ -95,13 +101,10 @@ class Crowd:
         return free
 
 
-def _pieces(frame: Detections) -> list[Piece]:
-    pieces = []
-    for part, person in enumerate(frame.people):
-        left, top, (height, width) = person.left, person.top, person.pixels.shape
-        area = int(np.count_nonzero(person.pixels))
-        pieces.append(Piece(left, top, left + width, top + height, area, (part,)))
-    return pieces
+def _piece(person: Detection, part: int) -> Piece:
+    left, top, (height, width) = person.left, person.top, person.pixels.shape
+    area = int(np.count_nonzero(person.pixels))
+    return Piece(left, top, left + width, top + height, area, (part,))
 
 
 def _silhouette(piece: Piece, frame: Detections) -> Silhouette:
@@ -122,11 +125,12 @@ def _is_next(piece: Piece, track: Track, frame: Detections) -> bool:
 def _is_whole(piece: Piece, frame: Detections) -> bool:
     if frame.cropped:
         return True
-    height, width = frame.shape
+    (height, width), (left, top, right, bottom, _, parts) = frame.shape, piece
+    for part in parts:
+        if not frame.people[part].whole:
+            return False
     # Someone who fills the image's height may well touch its edge.
-    upright = piece.height > 0.7 * height or (piece.top > 0 and piece.bottom < height)
-    inside = upright and piece.left > 0 and piece.right < width
-    return inside and all(frame.people[part].whole for part in piece.parts)
+    return left > 0 and right < width and (bottom - top > 0.7 * height or 0 < top < bottom < height)
 
 
 def _is_partly_hidden(track: Track, piece: Piece, pieces: list[Piece]) -> bool:

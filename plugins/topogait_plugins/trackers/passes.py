@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import evolve
-from numpy.lib.stride_tricks import sliding_window_view
 
 from topogait import InputError, Silhouette, Walk
 from topogait.values.arrays import Bools, Floats
@@ -43,7 +42,7 @@ def walk_of(
         raise NotAPersonError("does not have a person's shape")
     boxes, times_s = walk.boxes[frames], walk.times_s[frames]
     heights = boxes[:, 3].astype(float)
-    if np.median(heights) < MIN_HEIGHT_PX:
+    if np.sort(heights)[len(heights) // 2] < MIN_HEIGHT_PX:
         raise InputError(f"is too small: under {MIN_HEIGHT_PX} pixels tall")
     usual = _running_median(heights, max(2, round((0.4 if trusted else 2) / walk.frame_period_s)))
     centres = boxes[:, :2] + boxes[:, 2:] / 2
@@ -62,10 +61,11 @@ def walk_of(
         walk = Walk.of(silhouettes)
     _check_proportions(walk)
 
-    halts = np.zeros(len(walk), bool)
-    if travel > 1 or not (trusted or in_place or comes_closer):
-        halts = stays_put(times_s, centres, usual)[kept]
-    standing = legs_rest(walk, halts, cropped=cropped) if trusted else halts
+    def halts() -> Bools:
+        has_path = travel > 1 or not (trusted or in_place or comes_closer)
+        return stays_put(times_s, centres, usual)[kept] if has_path else np.zeros(len(walk), bool)
+
+    standing = legs_rest(walk, halts, cropped=cropped) if trusted else halts()
     turns = _turns(silhouettes, walk, usual[kept], standing, cropped=cropped)
     return evolve(walk, stretches=stretches.numbered(turns, standing))
 
@@ -85,9 +85,9 @@ def _turns(
     *,
     cropped: bool,
 ) -> list[int]:
-    walking = np.flatnonzero(~standing).tolist()
-    headings_deg = np.array([silhouettes[k].heading_deg for k in walking], np.float64)
-    if len(walking) and not np.isnan(headings_deg).any():
+    if all(silhouette.heading_deg is not None for silhouette in silhouettes):
+        walking = np.flatnonzero(~standing).tolist()
+        headings_deg = np.array([silhouettes[k].heading_deg for k in walking], np.float64)
         clock_s = np.arange(len(walking)) * walk.frame_period_s
         return [walking[k] for k in stretches.by_heading(clock_s, headings_deg)]
     return [] if cropped else stretches.by_path(walk.boxes[:, 0] + walk.boxes[:, 2] / 2, heights)
@@ -95,5 +95,7 @@ def _turns(
 
 def _running_median(values: Floats, reach: int) -> Floats:
     """By numpy, since importing scipy's filter would add a sixth to a short command's time."""
-    windows = sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
-    return np.partition(windows, reach)[:, reach]
+    last = len(values) - 1
+    places = np.arange(last + 1)[:, None] + np.arange(-reach, reach + 1)
+    mirrored = last - np.abs(places % (2 * last) - last)
+    return np.sort(values[mirrored])[:, reach]

@@ -1,5 +1,7 @@
 """In which frames someone stands."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from topogait import Walk
@@ -15,14 +17,16 @@ _SHORTEST_REST_S = 0.6
 _STILL, _STILL_IF_CROPPED, _STILL_IF_HALTED = 0.125, 0.06, 0.35
 
 
-def legs_rest(walk: Walk, halts: Bools, *, cropped: bool) -> Bools:
+def legs_rest(walk: Walk, halts: Callable[[], Bools], *, cropped: bool) -> Bools:
     """By frame: whether the legs keep their shape. That holds however the camera moves.
 
     Less is asked where the box `halts` too, and more of frames that are `cropped` around a walker.
     """
-    still = np.where(halts, _STILL_IF_HALTED, _STILL_IF_CROPPED if cropped else _STILL)
-    resting, times_s = _leg_change(walk) < still, walk.times_s
-    if resting.all() or not resting.any():
+    change, times_s = _leg_change(walk), walk.times_s
+    if change.min() >= _STILL_IF_HALTED:  # as in most walks
+        return np.zeros(len(walk), bool)
+    resting = change < np.where(halts(), _STILL_IF_HALTED, _STILL_IF_CROPPED if cropped else _STILL)
+    if resting.all():
         return resting
     standing = np.zeros(len(walk), bool)
     for start, stop in np.flatnonzero(np.diff(resting, prepend=False, append=False)).reshape(-1, 2):

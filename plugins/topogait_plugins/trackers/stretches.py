@@ -29,7 +29,8 @@ def by_heading(times_s: Floats, headings_deg: Floats) -> list[int]:
 
 def by_path(centres_x: Floats, heights: Floats) -> list[int]:
     """The frames at which their path over the ground has a corner. Growing is coming closer."""
-    across = np.cumsum(np.diff(centres_x, prepend=centres_x[0]) / heights)
+    across = np.zeros(len(heights))
+    across[1:] = ((centres_x[1:] - centres_x[:-1]) / heights[1:]).cumsum()
     return _corners(across + 1j * _DEPTH * np.log(heights), 0, len(heights) - 1)
 
 

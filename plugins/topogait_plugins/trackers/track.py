@@ -57,9 +57,9 @@ class Track:
 
     def miss(self, piece: Piece, time_s: float) -> float:
         """How far a piece is from where and how large this should be, in body heights."""
-        (x, y), (piece_x, piece_y) = self.trail.expected(time_s), piece.centre
-        size = abs(piece.height - self.height) / 3
-        return (hypot(piece_x - x, piece_y - y) + size) / max(self.height, piece.height)
+        (x, y), (left, top, right, bottom, _, _) = self.trail.expected(time_s), piece
+        distance, height = hypot((left + right) / 2 - x, (top + bottom) / 2 - y), bottom - top
+        return (distance + abs(height - self.height) / 3) / max(self.height, height)
 
     def share_in(self, piece: Piece, time_s: float) -> float:
         """How much of the middle of this body should by now lie in a piece's box."""

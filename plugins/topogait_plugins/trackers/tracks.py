@@ -59,8 +59,10 @@ class Tracks:
 
     def end_lost(self, now_s: float) -> None:
         """End those not seen for a while."""
-        for track in [track for track in self.open if now_s - track.seen_s > _LOST_S]:
-            if now_s - track.seen_s > _HIDDEN_S or not (track.hidden or track.id is not None):
+        for track in self.open[:]:
+            if now_s - track.seen_s > (
+                _LOST_S if track.id is None and not track.hidden else _HIDDEN_S
+            ):
                 self.end(track)
         while self._waiting and now_s - self._waiting[0].seen_s > _STREAK_WAIT_S:
             self._close(self._waiting.pop(0))
