@@ -15,7 +15,9 @@ from topogait_plugins.shared.trail import Trail
 
 _COLOUR_STEP = 70.0  # in grey levels: a change of clothes that weighs as much as a height's miss
 _STILL_THEM, _LEAD = 0.7, 0.25  # after a meeting: the largest miss, and its lead over the others'
-_PROBATION_S = 0.6  # less than frames are held back for
+# How long they must be alone to get their id back, and how long they may take to. Frames are held
+# back for longer.
+_CLEAR_S, _PROBATION_S = 0.35, 0.6
 
 
 @define
@@ -106,7 +108,8 @@ class Target:
         own = self._before_meeting.miss(body, time_s)
         rivals = [course.miss(body, time_s) for course in self._met.values()]
         is_them = own < _STILL_THEM and min(rivals, default=inf) > own + _LEAD
-        if not is_them and time_s < self._parted_s + _PROBATION_S:
+        wait_s = _PROBATION_S if not is_them else _CLEAR_S if self._met else 0
+        if time_s < self._parted_s + wait_s:
             return None
         interim, self._before_meeting, self._met = self.id, None, {}
         self.id = self._former_id if is_them else interim
