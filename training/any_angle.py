@@ -8,17 +8,18 @@ from pathlib import Path
 import numpy as np
 import torch
 from drawing import arguments, signed
+from packing import BANDS, principal_axes, save
 from torch.nn.functional import cross_entropy, normalize
 
-from network import BANDS, BandNetwork, principal_axes, reduced, save
+from network import BandNetwork, reduced
 from topogait.synthetic.population import any_camera, observed, on_any_day
 from topogait_plugins.embedders.any_angle import WEIGHTS_FILE
 from topogait_plugins.shared.blocks import ANY_ANGLE_SIZES
 
 TRAITS, HEADINGS = ANY_ANGLE_SIZES
 WALKS, PEOPLE_PER_STEP = 8, 64
-COMPONENTS, HIDDEN = 128, 256
-PASSES, NOISE = 10, 0.8
+COMPONENTS, HIDDEN = 176, 384
+PASSES, NOISE = 12, 0.7
 
 
 def all_round(walker, random):

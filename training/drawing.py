@@ -24,15 +24,21 @@ def arguments(description, people):
     return parser
 
 
-def signed(scenes, options, recipe="default"):
-    """The signatures, people and labels of each (walk, label) of ``scenes(walker, random)``."""
+def signature(pipeline, walk):
+    return pipeline.signature(walk).vector
+
+
+def signed(scenes, options, recipe="default", describe=signature):
+    """The rows, people and labels of each (walk, label) of ``scenes(walker, random)``."""
     starts = range(FIRST_SEED, FIRST_SEED + options.people, BATCH)
     with Pool(options.workers) as pool:
-        batches = pool.map(partial(_batch, scenes, recipe, options.cache), starts, chunksize=1)
+        batches = pool.map(
+            partial(_batch, scenes, recipe, describe, options.cache), starts, chunksize=1
+        )
     return [np.concatenate(column) for column in zip(*batches, strict=True)]
 
 
-def _batch(scenes, recipe, cache, start):
+def _batch(scenes, recipe, describe, cache, start):
     path = cache and cache / f"{scenes.__name__}-{recipe}-{start}.npz"
     if path and path.exists():
         return list(np.load(path).values())
@@ -41,7 +47,7 @@ def _batch(scenes, recipe, cache, start):
     for seed in range(start, start + BATCH):
         for walk, label in scenes(Walker.from_seed(seed), np.random.default_rng(seed)):
             try:
-                rows.append((pipeline.signature(walk).vector.astype(np.float16), seed, label))
+                rows.append((describe(pipeline, walk).astype(np.float16), seed, label))
             except InputError:  # too broken, as some real walks are
                 continue
     columns = [np.array(column) for column in zip(*rows, strict=True)]

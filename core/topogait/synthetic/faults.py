@@ -77,6 +77,7 @@ def _cut(
     noise = _noise(grain_px)
     start = random.integers(len(noise) // 2)
     rows = np.take(noise[:, : sheet.shape[1]], np.arange(start, start + len(sheet)), 0, mode="wrap")
+    rows = cv2.copyMakeBorder(rows, 0, 0, 0, sheet.shape[1] - rows.shape[1], cv2.BORDER_WRAP)
     levels = cv2.convertScaleAbs(rows, alpha=roughness / 32, beta=level - 4 * roughness)
     return (sheet > cv2.max(levels, 30)).reshape(pictures.shape)
 

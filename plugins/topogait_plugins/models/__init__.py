@@ -1,0 +1,1 @@
+"""Ready-made models: labels for walks, with no training by the user."""
