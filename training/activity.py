@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPClassifier
 
 from topogait import Arrays
 from topogait.synthetic.population import any_camera, observed, on_any_day
-from topogait_plugins.models.activity import WEIGHTS_FILE, described, inputs
+from topogait_plugins.models.activity import LABELS, WEIGHTS_FILE, described, inputs
 from topogait_plugins.models.motion import MOTION_SIZE
 
 COMPONENTS, HIDDEN, COPIES = 24, 128, 6
@@ -51,6 +51,14 @@ def activities(walker, random):
         yield movements.thing(random), len(shown)
 
 
+def stills(walker, random):
+    """One picture over and over, or the network would learn that only things keep quite still."""
+    mover = movements.standing(on_any_day(walker, random), random)
+    walk = observed(mover, camera_for(movements.standing, random), random, 0.5)
+    first = walk[np.zeros(len(walk), int)]
+    yield evolve(first, numbers=walk.numbers, times_s=walk.times_s), LABELS.index("standing")
+
+
 def train(rows, classes):
     """A perceptron, on noisy copies so that it cannot lean on details that real people lack."""
     signatures, motions = np.hsplit(rows, [-MOTION_SIZE])
@@ -75,5 +83,6 @@ def train(rows, classes):
 
 if __name__ == "__main__":
     options = arguments(__doc__, people=1250).parse_args()
-    rows, _, classes = signed(activities, options, describe=described)
+    sets = [signed(scenes, options, describe=described) for scenes in (activities, stills)]
+    rows, _, classes = map(np.concatenate, zip(*sets, strict=True))
     save(train(rows, classes), "default", WEIGHTS_FILE)
