@@ -10,14 +10,20 @@ from pathlib import Path
 import topogait
 
 
+def parser(description: str, *, needs_data: bool = True) -> argparse.ArgumentParser:
+    """One that takes ``--data``."""
+    made = argparse.ArgumentParser(description=description)
+    data = os.environ.get("TOPOGAIT_DATA")
+    made.add_argument("--data", type=Path, default=data, required=needs_data and not data)
+    return made
+
+
 def arguments(description: str, parts: Iterable[str] = (), *, needs_data: bool = True):
     """Parse ``--data`` and, if the benchmark has parts, which of them to run."""
-    parser = argparse.ArgumentParser(description=description)
-    data = os.environ.get("TOPOGAIT_DATA")
-    parser.add_argument("--data", type=Path, default=data, required=needs_data and not data)
+    asking = parser(description, needs_data=needs_data)
     if parts := list(parts):
-        parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    return parser.parse_args()
+        asking.add_argument("--only", nargs="+", choices=parts, default=parts)
+    return asking.parse_args()
 
 
 def one_core() -> None:

@@ -12,7 +12,7 @@ from .errors import (
 )
 from .experiments.experiment import run_experiment
 from .experiments.metrics import Figure, Scores
-from .experiments.results import Mistake, Results, Row, Skipped
+from .experiments.results import Comparison, Mistake, Results, Row, Skipped
 from .gallery.gallery import Gallery
 from .gallery.metric import learn_metric
 from .io.footage import camera_frames
@@ -23,8 +23,9 @@ from .monitoring.monitor import monitor
 from .monitoring.watch import Event
 from .parallel.workers import Workers
 from .pictures.inspection import inspect_walk
+from .pipeline.datasets import read_records
 from .pipeline.diagrams import diagrams
-from .pipeline.export import save_signatures
+from .pipeline.export import save_barcodes, save_signatures
 from .pipeline.pipeline import Pipeline
 from .pipeline.silhouettes import SavedWalk, save_silhouettes
 from .pipeline.transformer import SignatureTransformer
@@ -46,6 +47,7 @@ from .protocols import (
     LiveTracker,
     Matcher,
     PersistenceBackend,
+    PortableClassifier,
     Segmenter,
     Splitter,
     Tracker,
@@ -92,6 +94,7 @@ __all__ = [
     "Classification",
     "Classifier",
     "ClusterError",
+    "Comparison",
     "Complex",
     "ComplexBuilder",
     "ComplexError",
@@ -128,6 +131,7 @@ __all__ = [
     "Person",
     "Pipeline",
     "PluginError",
+    "PortableClassifier",
     "Probe",
     "RebuiltError",
     "Recipe",
@@ -169,7 +173,9 @@ __all__ = [
     "inspect_walk",
     "learn_metric",
     "monitor",
+    "read_records",
     "run_experiment",
+    "save_barcodes",
     "save_signatures",
     "save_silhouettes",
 ]

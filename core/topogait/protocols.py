@@ -215,6 +215,17 @@ class Classifier(Protocol):
 
 
 @runtime_checkable
+class PortableClassifier(Classifier, Protocol):
+    """A classifier that a model can keep as plain arrays, and so use without scikit-learn."""
+
+    def export(self, estimator: Any) -> State:
+        """Return all that `restore` needs of a fitted estimator."""
+
+    def restore(self, state: State) -> Any:
+        """Return an object with the estimator's ``classes_`` and ``decision_function``."""
+
+
+@runtime_checkable
 class Splitter(Protocol):
     """An experimental protocol: which walks are learned from, and which are tested."""
 

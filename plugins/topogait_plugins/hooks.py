@@ -17,8 +17,9 @@ from topogait_plugins.classifiers.standardised_svm import StandardisedSvm
 from topogait_plugins.complexes.border import CubicalBorder, SimplicialBorder
 from topogait_plugins.cycles.strides import OneCycle, WholeCycles
 from topogait_plugins.cycles.whole_sequence import WholeSequence
-from topogait_plugins.deciders.calibrated import Calibrated
+from topogait_plugins.deciders.calibrated.decider import Calibrated
 from topogait_plugins.deciders.threshold import Threshold
+from topogait_plugins.embedders.any_angle import AnyAngle
 from topogait_plugins.embedders.kernel_metric import KernelEmbedder
 from topogait_plugins.encoders.energy_image import EnergyImage
 from topogait_plugins.encoders.topological import Topological
@@ -76,7 +77,7 @@ def topogait_stages() -> dict[str, dict[str, type]]:
             "atol": Atol,
         },
         "augmenters": {"coat": Coat, "bag": Bag, "pace": Pace, "slow-camera": SlowCamera},
-        "embedder": {"kernel-metric": KernelEmbedder},
+        "embedder": {"any-angle": AnyAngle, "kernel-metric": KernelEmbedder},
         "matcher": {
             "whitened": Whitened,
             "learned": Learned,

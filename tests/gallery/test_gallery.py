@@ -45,7 +45,7 @@ def test_verify_agrees_with_identify_under_a_decider_that_accepts_anything(enrol
 
 
 def test_an_answer_says_at_which_rate_it_would_be_named(enrolled):
-    answers = (enrolled.identify(walk_array(seed, 2, bag=True))[0] for seed in range(8))
+    answers = (enrolled.identify(walk_array(seed, 2, bag=True))[0] for seed in range(30))
     seed, answer = next((k, a) for k, a in enumerate(answers) if 1e-5 < a.false_match_rate < 0.5)
     for factor, name in ((1, answer.candidates[0].name), (0.98, None)):
         rate = {"decider.false_match_rate": factor * answer.false_match_rate}
@@ -84,6 +84,7 @@ def test_a_folder_of_people_at_any_depth(tmp_path):
 
 
 def test_two_people_at_once_are_never_filed_under_one_name(gallery, tmp_path):
+    gallery = Gallery(gallery.path, overrides={"segmenter": "median-background"})
     film(
         tmp_path / "two.mp4",
         [Crossing(Walker.from_seed(4)), Crossing(Walker.from_seed(5), -1, 0.6)],
@@ -235,4 +236,4 @@ def test_a_wrapping_folder_is_not_taken_for_a_person(tmp_path):
 def test_an_empty_scene_serves_one_call_and_is_not_stored(clip, tmp_path):
     film(tmp_path / "empty.mp4", [], duration_s=1)
     Gallery(tmp_path / "g.db", background=tmp_path / "empty.mp4").enroll("ada", clip)
-    assert Gallery(tmp_path / "g.db").recipe.document["segmenter"]["use"] == "median-background"
+    assert Gallery(tmp_path / "g.db").recipe.document["segmenter"]["use"] == "pose-network"

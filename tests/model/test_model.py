@@ -2,12 +2,14 @@ import os
 import sqlite3
 from contextlib import closing
 
+import attrs
+import cv2
 import numpy as np
 import pytest
 from scipy.special import softmax
 
 from helpers import bag_examples, json_lines, run, save_walk, walk_array
-from topogait import InputError, Model, StoreError
+from topogait import InputError, Model, Recipe, StoreError
 from topogait.recognition.classifying import fit_sharpness
 from topogait.storage.packing import pack, unpack
 
@@ -103,11 +105,16 @@ def test_a_planted_object_is_not_loaded(tmp_path, caplog):
 
     Model(tmp_path / "m.db", overrides={"classifier": "SVC"}).train(bag_examples(range(10, 13)))
     with closing(sqlite3.connect(tmp_path / "m.db")) as connection, connection:
-        (stored,) = connection.execute("SELECT array FROM fitted").fetchone()
-        names, *arrays = unpack(stored, "classifier")
+        (stored,) = connection.execute(
+            "SELECT array FROM fitted WHERE name = 'estimator'"
+        ).fetchone()
+        names, *arrays = unpack(stored, "estimator")
         trap = skops.io.dumps(FunctionTransformer(os.getpid))
         arrays[names.tolist().index("skops")] = np.frombuffer(trap, np.uint8)
-        connection.execute("UPDATE fitted SET array = ?", (pack([names, *arrays], "classifier"),))
+        connection.execute(
+            "UPDATE fitted SET array = ? WHERE name = 'estimator'",
+            (pack([names, *arrays], "estimator"),),
+        )
     assert Model(tmp_path / "m.db").classify(walk_array(10, 1, bag=True))[0].label == "bag"
     assert "damaged" in caplog.text
 
@@ -118,3 +125,46 @@ def test_labels_that_differ_in_case_are_one(tmp_path):
         for k, (w, label, who) in enumerate(bag_examples())
     ]
     assert Model(tmp_path / "m.db").train(examples).walks == {"bag": 6, "none": 6}
+
+
+def test_a_model_abstains_on_what_is_unlike_its_walks(bag_model, tmp_path):
+    cone = np.zeros((60, 120, 400), np.uint8)
+    for t, mask in enumerate(cone):
+        cv2.fillConvexPoly(
+            mask, np.array([[40, 10], [20, 110], [60, 110]]) + np.array([4 * t, 0]), 255
+        )
+    np.save(tmp_path / "cone.npy", cone)
+    (answer,) = json_lines(run("classify", bag_model.path, tmp_path / "cone.npy", "--json"))
+    assert (answer["label"], "unlike" in answer["reason"]) == (None, True)
+
+
+@pytest.mark.parametrize("labels", [2, 3])
+def test_the_default_classifier_scores_alike_from_its_arrays(labels):
+    classifier, rows = Recipe.load().classifier, np.random.default_rng(0).random((30, 9))
+    estimator = (
+        attrs.evolve(classifier, landmarks=12).estimator(0).fit(rows, np.arange(30) % labels)
+    )
+    restored = classifier.restore(classifier.export(estimator)).decision_function(rows)
+    np.testing.assert_allclose(restored.squeeze(), estimator.decision_function(rows), atol=1e-6)
+
+
+def test_train_takes_a_data_layout(tmp_path):
+    for seed in range(10, 13):
+        for take in ("nm-01", "bg-01", "cl-01"):
+            save_walk(
+                tmp_path / f"data/{seed}/{take}/090.npz",
+                seed,
+                len(take) + ord(take[0]),
+                bag=take == "bg-01",
+            )
+    call = [
+        "train",
+        tmp_path / "m.db",
+        tmp_path / "data",
+        "--layout",
+        "casia-b",
+        "--label",
+        "condition",
+    ]
+    (training,) = json_lines(run(*call, "--set", "data.only={condition: [nm, bg]}", "--json"))
+    assert (training["walks"], training["kept_apart"]) == ({"bg": 3, "nm": 3}, "people")

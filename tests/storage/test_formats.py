@@ -55,3 +55,12 @@ def test_a_gallery_of_legs_with_a_drawn_coat_still_opens(tmp_path):
     legs = "json_set(value, '$.aligner.band', json('[0.5, 1]'))"
     sql(path, f"UPDATE meta SET value = {legs} WHERE key = 'recipe'")
     assert Gallery(path).identify(PROBES["bo"])[0].candidates[0].name == "bo"
+
+
+def test_a_gallery_gains_the_embedder_by_a_rebuild_and_not_before(tmp_path):
+    gallery = Gallery(shutil.copy(FIXTURES / "gallery-format-1.db", tmp_path), "default")
+    assert gallery.identify(PROBES["bo"])[0].identity == "bo"
+    assert gallery.recipe.embedder is None
+    gallery.rebuild()
+    assert gallery.recipe.document["embedder"] == {"use": "any-angle"}
+    assert gallery.identify(PROBES["bo"])[0].identity == "bo"

@@ -11,7 +11,17 @@ import sys
 
 import click
 
-from topogait.cli import catalogue, demo, footage, gallery, labels, people, research, watching
+from topogait.cli import (
+    catalogue,
+    demo,
+    exports,
+    footage,
+    gallery,
+    labels,
+    people,
+    research,
+    watching,
+)
 from topogait.cli.output import NoticeHandler, complain
 from topogait.errors import TopogaitError, UsageError
 
@@ -29,7 +39,8 @@ from topogait.errors import TopogaitError, UsageError
         watching.monitor,
         footage.weights,
         footage.silhouettes,
-        research.signature,
+        exports.signature,
+        exports.barcodes,
         research.inspect,
         research.run,
         research.learn,

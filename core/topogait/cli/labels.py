@@ -11,7 +11,9 @@ from topogait.cli.output import exit_if_any_failed, report, say, say_json
 
 @click.command
 @options.model_path
-@click.argument("labels", type=options.PATH, metavar="LABELS.csv")
+@click.argument("labels", type=options.PATH, metavar="LABELS.csv|DIR")
+@options.layout
+@click.option("--label", metavar="FIELD", help="The data set's field to learn, if not 'label'.")
 @options.recipe
 @options.settings
 @options.reading
@@ -20,6 +22,8 @@ from topogait.cli.output import exit_if_any_failed, report, say, say_json
 def train(
     path: str,
     labels: str,
+    layout: str | None,
+    label: str | None,
     recipe: str | None,
     settings: Sequence[str],
     reading: options.Reading,
@@ -28,11 +32,11 @@ def train(
 ) -> None:
     """Train a classifier for gender, bag, action or any label.
 
-    The table's columns are path, label and, if known, subject. Prints a cross-validated score.
+    The table's columns are path, label and, if known, subject. A folder is read by --layout, by
+    the recipe's data, or else as one sub-folder for each label. Prints a cross-validated score.
     """
-    training = topogait.Model(path, recipe, settings, **reading).train(
-        labels, topogait.Workers(jobs)
-    )
+    model = topogait.Model(path, recipe, options.laid_out(layout, settings), **reading)
+    training = model.train(labels, topogait.Workers(jobs), label=label)
     report(training.failures, None, as_json)
     if as_json:
         say_json(training)

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import json
 import pathlib
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -53,6 +54,11 @@ false_match_rate = option(
 render = option(
     "--render", type=PATH, metavar="OUT.mp4", help="Write labelled silhouettes as a video."
 )
+layout = option(
+    "--layout",
+    metavar="NAME_OR_PATTERN",
+    help="Read a data set's folder, with each walk's subject, view and other fields.",
+)
 camera = option(
     "--camera", metavar="NAME", help="The camera that filmed it, as 'adapt' learned it."
 )
@@ -92,3 +98,11 @@ def overrides(settings: Sequence[str], false_match_rate: float | None) -> list[s
     """`settings`, followed by the option that is short for one."""
     rate = [] if false_match_rate is None else [f"decider.false_match_rate={false_match_rate}"]
     return [*settings, *rate]
+
+
+def laid_out(layout: str | None, settings: Sequence[str]) -> list[str]:
+    """`settings` after one for ``--layout``, so that others such as ``data.only`` can join it."""
+    if layout is None:
+        return list(settings)
+    named = f"data.pattern={json.dumps(layout)}" if "{" in layout else f"data.layout={layout}"
+    return [named, *settings]

@@ -10,39 +10,9 @@ import click
 
 import topogait
 from topogait.cli import options
-from topogait.cli.output import counted, exit_if_any_failed, report, say, say_json, show_table
+from topogait.cli.output import exit_if_any_failed, report, say, say_json, show_table
 
 _SKIPS_SHOWN = 10
-
-
-@click.command
-@options.inputs
-@click.option(
-    "--out", type=options.PATH, required=True, metavar="FILE.npz", help="Where to save them."
-)
-@options.recipe
-@options.settings
-@options.reading
-@options.jobs
-@options.scheduler
-@options.as_json
-def signature(
-    inputs: Sequence[str],
-    out: str,
-    recipe: str | None,
-    settings: Sequence[str],
-    reading: options.Reading,
-    jobs: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
-    """Save the signature of every walk."""
-    pipeline = topogait.Pipeline(recipe or "default", settings, **reading)
-    outcomes = topogait.save_signatures(out, inputs, pipeline, topogait.Workers(jobs, scheduler))
-    report(outcomes, None, as_json)
-    if not as_json and (saved := sum(isinstance(o, topogait.Exported) for o in outcomes)):
-        say(f"Saved {counted(saved, 'signature')} in {out}.")
-    exit_if_any_failed(outcomes)
 
 
 @click.command
@@ -140,6 +110,7 @@ def run(
 @click.option(
     "--out", type=options.PATH, required=True, metavar="FILE", help="Where to save the metric."
 )
+@options.layout
 @options.recipe
 @options.settings
 @options.reading
@@ -147,6 +118,7 @@ def run(
 def learn(
     people: str,
     out: str,
+    layout: str | None,
     recipe: str | None,
     settings: Sequence[str],
     reading: options.Reading,
@@ -154,16 +126,19 @@ def learn(
 ) -> None:
     """Learn from other people to match across views and clothes.
 
-    PEOPLE_DIR has one sub-folder for each person.
+    PEOPLE_DIR has one sub-folder for each person, unless --layout says otherwise.
     """
     from topogait.gallery.metric import metric_option
 
-    pipeline = topogait.Pipeline(recipe or "trained", settings, **reading)
+    pipeline = topogait.Pipeline(recipe or "trained", options.laid_out(layout, settings), **reading)
     failures = topogait.learn_metric(people, out, pipeline, topogait.Workers(jobs))
     report(failures, None, as_json=False)
     changes = "".join(
         f" --set {shlex.quote(line)}"
-        for line in (*settings, f"{metric_option(pipeline.recipe)}={out}")
+        for line in (
+            *(s for s in settings if not s.startswith("data")),
+            f"{metric_option(pipeline.recipe)}={out}",
+        )
     )
     say(f"Saved {out}. Give a gallery: --recipe {recipe or 'trained'}{changes}")
     exit_if_any_failed(failures)

@@ -72,12 +72,13 @@ def _classifier(recipe: Recipe, enrolled: list[Record], load: Load, label: str) 
     walks = [load(record)[0] for record in enrolled]
     people = np.array([record["subject"] for record in enrolled])
     recipe, examples = Examples(walks, classes, people, len(labels)).embedded(recipe)
-    classifier = FittedClassifier.fit(recipe, examples)
+    classifier, novelty = FittedClassifier.fit(recipe, examples), examples.novelty()
 
     def answer(probes: Sequence[Probe]) -> Answers:
         # Accuracy goes by the answer, so whatever is not a label counts as wrong.
-        for scores in classifier.scores(embed(recipe, [probe[0] for probe in probes])):
-            yield scores, {"answer": str(labels[scores.argmax()])}
+        walks = embed(recipe, [probe[0] for probe in probes])
+        for scores, trust in zip(classifier.scores(walks), novelty.trust(walks), strict=True):
+            yield scores, {"answer": str(labels[scores.argmax()]) if trust else "(abstained)"}
 
     return _Judge(labels.tolist(), answer)
 

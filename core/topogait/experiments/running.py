@@ -16,7 +16,7 @@ from topogait.parallel.workers import Lazily, Workers
 from topogait.pipeline.pipeline import Pipeline
 from topogait.recipes.recipe import Recipe
 from topogait.recognition.deciding import with_fitted_decider
-from topogait.recognition.embedding import _embedder_of, is_trainable, trained
+from topogait.recognition.embedding import embedder_of, is_trainable, trained
 from topogait.registry.registry import Registry
 from topogait.values.trials import Record, Trial
 
@@ -94,7 +94,7 @@ def _by_fit(trials: Sequence[Trial], fits_vectoriser: bool) -> dict[tuple[Record
 def _prepared(recipe: Recipe, trial: Trial, features: StoredFeatures) -> Recipe:
     """The recipe with all fitted that does not depend on who is enrolled."""
     # Whether the embedder suits these signatures is settled here, where all plugins are known.
-    recipe = recipe.with_plugin("embedder", _embedder_of(recipe))
+    recipe = recipe.with_plugin("embedder", embedder_of(recipe))
     if trial.label:
         return recipe
     if trial.training and is_trainable(recipe):

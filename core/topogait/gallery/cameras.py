@@ -11,8 +11,9 @@ from topogait.recipes.recipe import Recipe
 from topogait.recipes.suiting import differing_stage
 from topogait.storage.packing import DamageError
 from topogait.storage.tables import Tables
+from topogait.values.arrays import Floats
 from topogait.values.names import name_key
-from topogait.values.signatures import Features, Probe
+from topogait.values.signatures import Probe
 
 FEWEST_WALKS = 4
 """The mean of fewer would be some passer-by's own signature."""
@@ -24,14 +25,14 @@ def adapt(tables: Tables, recipe: Recipe, name: str, walks: Sequence[Probe]) -> 
         raise InputError(
             f"adapting needs at least {FEWEST_WALKS} walks of several people, not {len(walks)}"
         )
-    mean = np.mean([stretch.vector for walk in walks for stretch in walk], axis=0)
+    vector = np.mean([stretch.vector for walk in walks for stretch in walk], axis=0)
     tables.set_camera(
-        _stored(tables, name) or name, _made_with(recipe), [mean, np.array(len(walks))]
+        _stored(tables, name) or name, _made_with(recipe), [vector, np.array(len(walks))]
     )
 
 
-def shifted(tables: Tables, recipe: Recipe, typed: str, probes: Sequence[Probe]) -> list[Probe]:
-    """The probes, as if they had passed the gallery's own camera."""
+def mean(tables: Tables, recipe: Recipe, typed: str) -> Floats:
+    """The mean signature of a camera that was adapted."""
     if (name := _stored(tables, typed)) is None:
         known = ", ".join(tables.cameras()) or "none yet"
         raise UsageError(f"no camera is named {typed!r}; 'topogait adapt' has learned {known}")
@@ -39,17 +40,16 @@ def shifted(tables: Tables, recipe: Recipe, typed: str, probes: Sequence[Probe])
     if differing_stage(stages, recipe) or fitted != _fitted(recipe):
         raise StoreError(f"the camera {name!r} was learned with another signature; adapt it again")
     try:
-        mean, _ = tables.camera(name)
+        return tables.camera(name)[0]
     except DamageError as error:
         raise StoreError(f"the camera {name!r} is damaged; adapt it again") from error
-    if (gallery := tables.caches.fitted("gallery")) is None:
-        raise DamageError("the gallery's mean is missing")
-    offset = gallery["mean"] - mean
 
-    def moved(stretch: Features) -> Features:
-        return evolve(stretch, orientations=stretch.orientations + offset)
 
-    return [list(map(moved, probe)) for probe in probes]
+def shifted(probe: Probe, camera: Floats, gallery: Floats, people: int) -> Probe:
+    """A probe from a camera with one mean, as if it had passed the gallery's, which has another."""
+    # A few people's mean is largely themselves, and would draw every stranger toward them.
+    offset = (gallery - camera) * np.float32(1 - 1 / people)
+    return [evolve(stretch, orientations=stretch.orientations + offset) for stretch in probe]
 
 
 def _stored(tables: Tables, typed: str) -> str | None:

@@ -14,7 +14,6 @@ from topogait.parallel.workers import Workers
 from topogait.pipeline.pipeline import RecipeLike
 from topogait.recipes.layers import Overrides
 from topogait.recipes.recipe import Recipe
-from topogait.recognition.matching import Templates
 from topogait.results import EnrolledWalk, Enrolment, Failure, or_raise
 from topogait.storage import stored_recipe
 from topogait.storage.fingerprints import features_fingerprint
@@ -25,7 +24,7 @@ from topogait.values.names import checked_name
 _INPUTS_PER_COMMIT = 32
 
 
-class EnrolledPeople(Store[Templates | None]):
+class EnrolledPeople(Store[fitting.Engine]):
     """People's walks in one file. `Gallery` adds the questions that can be asked of them."""
 
     _kind = "gallery"
@@ -37,7 +36,7 @@ class EnrolledPeople(Store[Templates | None]):
     _needs_fit = staticmethod(fitting.needs_fit)
     _drop_outgrown = staticmethod(fitting.drop_outgrown)
     _fit = staticmethod(fitting.fit)
-    _engine = staticmethod(fitting.templates)
+    _engine = staticmethod(fitting.Engine)
 
     def enroll(self, name: str, *sources: Source, walk: int | None = None) -> list[Enrolment]:
         """File every walk of the inputs under a name.
@@ -223,14 +222,15 @@ class EnrolledPeople(Store[Templates | None]):
             # In memory first: stages that cannot work together must leave no gallery behind.
             draft = self._draft(own)
             outcomes: list[Enrolment | Failure] = draft._file(batch, own)
+            if all(isinstance(outcome, Failure) for outcome in outcomes):
+                return outcomes
             draft._refresh()
             if draft._database.publish():
                 return outcomes
         with self._writing() as tables:
             if features_fingerprint(self._recipe_in(tables)) != features_fingerprint(own):
                 raise RebuiltError(f"{self.path}: its recipe has just changed; enrol again")
-            names = Names(self.path, tables.counts())
-            return [each for entry in batch for each in enrolment.file(tables, names, entry)]
+            return list(enrolment.file(tables, Names(self.path, tables.counts()), batch))
 
     def _rows(self, tables: Tables, typed: Iterable[str]) -> list[WalkRow]:
         names = Names(self.path, tables.counts())

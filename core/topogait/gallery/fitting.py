@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from topogait.gallery.answers import Enrolled
 from topogait.recipes.recipe import Recipe
 from topogait.recognition import deciding
 from topogait.recognition.embedding import embed, with_fitted_embedder
@@ -70,14 +71,32 @@ def fit(tables: Tables, recipe: Recipe) -> None:
         caches.set_template(name, looks)
 
 
-def templates(tables: Tables, recipe: Recipe) -> Templates | None:
-    """What `fit` stored, or None if nobody has a usable walk."""
-    looks = {name: rows for name, rows in tables.caches.templates() if len(rows)}
-    if not looks:
-        return None
-    if (state := tables.caches.fitted("matcher")) is None:
-        raise DamageError("the matcher's fit is missing")
-    return Templates.of(recipe.matcher.restore(state), looks)
+class Engine:
+    """What `fit` stored, with the embedded walks of the people who were last asked for."""
+
+    def __init__(self, tables: Tables, recipe: Recipe) -> None:
+        looks = {name: rows for name, rows in tables.caches.templates() if len(rows)}
+        self._people: dict[str, Person] = {}
+        self.enrolled = Enrolled(list(looks), np.empty(0))
+        if looks:
+            state, summary = (tables.caches.fitted(key) for key in ("matcher", "gallery"))
+            if state is None or summary is None:
+                raise DamageError("the matcher's fit is missing")
+            self.enrolled, self.mean = Enrolled(list(looks), summary["swings"]), summary["mean"]
+            self._templates = Templates.of(recipe.matcher.restore(state), looks)
+            self._recipe = deciding.with_fitted_decider(recipe)
+
+    def recogniser(self, tables: Tables) -> deciding.Recogniser:
+        """One that reads people's walks within this transaction."""
+
+        def embedded(name: str) -> Person:
+            if (found := self._people.pop(name, None)) is None:
+                found = deciding.embedded_person(self._recipe, partial(person, tables), name)
+            latest = list(self._people.items())[1 - deciding.PEOPLE_KEPT :]
+            self._people = dict([*latest, (name, found)])
+            return found
+
+        return deciding.Recogniser(self._recipe, self._templates, embedded)
 
 
 def _drop(tables: Tables) -> None:
@@ -91,7 +110,9 @@ def _fit_stages(tables: Tables, recipe: Recipe, sample: list[Person]) -> Recipe:
         stored_recipe.cache_arrays(tables, recipe := fitted, "embedder")
     embedded = [Person(each.name, embed(recipe, each.walks)) for each in sample]
     tables.caches.set_fitted("matcher", recipe.matcher.fit(embedded).state)
-    tables.caches.set_fitted("gallery", {"mean": np.mean([p.vectors.mean(0) for p in sample], 0)})
+    mean = np.mean([each.vectors.mean(axis=0) for each in sample], axis=0)
+    swings = np.unique([round(walk.stride_swing, 2) for each in sample for walk in each.walks])
+    tables.caches.set_fitted("gallery", {"mean": mean, "swings": swings})
     if (fitted := deciding.with_fitted_decider(recipe)) is not recipe:
         stored_recipe.cache_arrays(tables, recipe := fitted, "decider")
     return recipe

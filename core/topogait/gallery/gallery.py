@@ -13,8 +13,7 @@ from topogait.parallel.workers import Workers
 from topogait.pipeline import batches
 from topogait.pipeline.batches import Described, Span
 from topogait.pipeline.pipeline import Pipeline
-from topogait.recognition.deciding import Decision, Recogniser, embedded_person, with_fitted_decider
-from topogait.recognition.matching import Templates
+from topogait.recognition.deciding import Decision
 from topogait.results import Adaptation, Failure, Identification, Verification, or_raise
 from topogait.storage.store import Loaded
 from topogait.storage.tables import Tables
@@ -177,10 +176,10 @@ class Gallery(EnrolledPeople):
         >>> answer = gallery.match(next(gallery.pipeline.walks("probes/walker-1.mp4")))
         """
 
-        def work(tables: Tables, loaded: Loaded[Templates | None]) -> Identification:
+        def work(tables: Tables, loaded: Loaded[fitting.Engine]) -> Identification:
             probe = loaded.pipeline.stretches(walk)
-            names, (decision,) = self._decide([probe], loaded.pipeline, camera, tables, loaded)
-            return answers.identification("", walk.span, names, decision, top)
+            enrolled, (decision,) = self._decide([probe], loaded.pipeline, camera, tables, loaded)
+            return answers.identification("", walk.span, enrolled, decision, top)
 
         return self._read(work)
 
@@ -256,17 +255,16 @@ class Gallery(EnrolledPeople):
         >>> pipeline = topogait.Gallery("gallery.db").load()
         """
 
-        def work(tables: Tables, loaded: Loaded[Templates | None]) -> Pipeline:
-            Names(
-                self.path, self._decide([], loaded.pipeline, camera, tables, loaded)[0]
-            ).report_doubles()
+        def work(tables: Tables, loaded: Loaded[fitting.Engine]) -> Pipeline:
+            enrolled, _ = self._decide([], loaded.pipeline, camera, tables, loaded)
+            Names(self.path, enrolled.names).report_doubles()
             return loaded.pipeline
 
         return self._read(work)
 
     def _answers(
         self,
-        answer: Callable[[str, Span, Sequence[str], Decision], Answer],
+        answer: Callable[[str, Span, answers.Enrolled, Decision], Answer],
         sources: Iterable[Source],
         workers: Workers | None,
         pool: bool,
@@ -276,13 +274,13 @@ class Gallery(EnrolledPeople):
         inputs = batches.described(pipeline, Pipeline.stretches, sources, workers)
         for batch in batches.in_batches(map(_pooled, inputs) if pool else inputs):
             probes = [p for each in batch if isinstance(each, Described) for _, p in each.walks]
-            names, decisions = self._read(partial(self._decide, probes, pipeline, camera))
+            enrolled, decisions = self._read(partial(self._decide, probes, pipeline, camera))
             for each in batch:
                 if isinstance(each, Failure):
                     yield each
                 else:
                     yield from (
-                        answer(each.source, s, names, decisions.pop(0)) for s, _ in each.walks
+                        answer(each.source, s, enrolled, decisions.pop(0)) for s, _ in each.walks
                     )
 
     def _decide(
@@ -291,19 +289,16 @@ class Gallery(EnrolledPeople):
         pipeline: Pipeline,
         camera: str | None,
         tables: Tables,
-        loaded: Loaded[Templates | None],
-    ) -> tuple[Sequence[str], list[Decision]]:
+        loaded: Loaded[fitting.Engine],
+    ) -> tuple[answers.Enrolled, list[Decision]]:
         loaded.check(pipeline)
-        if loaded.engine is None:
+        engine = loaded.engine
+        if not engine.enrolled.names:
             raise StoreError(f"{self.path}: nobody is enrolled")
-        recipe = loaded.pipeline.recipe
         if camera is not None:
-            probes = cameras.shifted(tables, recipe, camera, probes)
-        if not probes:
-            return loaded.engine.names, []
-        person = partial(embedded_person, recipe, partial(fitting.person, tables))
-        recogniser = Recogniser(with_fitted_decider(recipe), loaded.engine, person)
-        return loaded.engine.names, recogniser.decide(probes)
+            means = cameras.mean(tables, loaded.pipeline.recipe, camera), engine.mean
+            probes = [cameras.shifted(p, *means, len(engine.enrolled.names)) for p in probes]
+        return engine.enrolled, engine.recogniser(tables).decide(probes) if probes else []
 
 
 def _pooled(found: Described[list[Features]] | Failure) -> Described[list[Features]] | Failure:

@@ -4,18 +4,23 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
+from attrs import evolve
+
 from topogait.errors import RecipeError
 from topogait.gallery import folders
-from topogait.io.discovery import PathLike, Source
+from topogait.io.discovery import PathLike
 from topogait.io.files import replacing
 from topogait.io.outputs import check_output, holds_array
 from topogait.parallel.workers import Workers
+from topogait.pipeline.datasets import read_records
 from topogait.pipeline.pipeline import Pipeline
+from topogait.pipeline.records import described_records
 from topogait.recipes.recipe import Recipe
 from topogait.recognition.embedding import trainable_key, trained
 from topogait.results import Failure
 from topogait.values.fitted import MADE_WITH
 from topogait.values.signatures import Features, Person
+from topogait.values.trials import Record
 
 
 def learn_metric(
@@ -29,7 +34,7 @@ def learn_metric(
     Parameters
     ----------
     folder
-        With one sub-folder per person.
+        With one sub-folder per person, or laid out as the recipe's ``data`` says.
     out
         The ``.npz`` file to write.
     pipeline
@@ -51,17 +56,22 @@ def learn_metric(
     option = metric_option(pipeline.recipe)
     if pipeline.needs_fit:
         raise RecipeError("a metric cannot be saved for a vectoriser that each gallery fits anew")
-    named, failures = folders.named_inputs(folder)
+    if pipeline.recipe.data:
+        records, failures = read_records(pipeline.recipe.data, folder), list[Failure]()
+    else:
+        named, failures = folders.named_inputs(folder)
+        records = [Record(path, {"subject": name}) for name, path in named]
+    records.sort(key=lambda record: record["subject"])
 
     def people() -> Iterator[Person]:
-        outcomes = pipeline.map(_longest, [path for _, path in named], workers)
-        for name, group in groupby(zip(outcomes, named, strict=True), lambda pair: pair[1][0]):
+        outcomes = described_records(pipeline, Pipeline.stretches, records, workers)
+        for name, group in groupby(outcomes, lambda pair: pair[0]["subject"]):
             walks: list[Features] = []
-            for outcome, _ in group:
+            for record, outcome in group:
                 if isinstance(outcome, Failure):
                     failures.append(outcome)
                 else:
-                    walks += outcome
+                    walks += [evolve(stretch, fields=record.fields) for stretch in outcome]
             if walks:
                 yield Person(name, walks)
 
@@ -75,7 +85,3 @@ def metric_option(recipe: Recipe) -> str:
     """The ``stage.option`` that takes what `learn_metric` writes."""
     key = trainable_key(recipe)
     return next(name for name in recipe.arrays if name.startswith(f"{key}."))
-
-
-def _longest(pipeline: Pipeline, source: Source) -> list[Features]:
-    return pipeline.stretches(max(pipeline.walks(source), key=len))

@@ -1,13 +1,15 @@
 """Training a classifier on labelled walks, and labelling new ones."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 
 from topogait.errors import InputError
 from topogait.io.discovery import PathLike, Source
 from topogait.io.footage import source_name
 from topogait.model import predictor
-from topogait.model.examples import Example, listed
+from topogait.model.examples import Example, laid_out, listed
 from topogait.model.predictor import Predictor
 from topogait.parallel.workers import Workers
 from topogait.pipeline import batches
@@ -53,15 +55,22 @@ class Model(Store[Predictor]):
     _engine = staticmethod(predictor.load)
 
     def train(
-        self, examples: PathLike | Iterable[Example], workers: Workers | None = None
+        self,
+        examples: PathLike | Iterable[Example],
+        workers: Workers | None = None,
+        *,
+        label: str | None = None,
     ) -> Training:
         """Make the model anew. An older one at this path is replaced only when that is done.
 
         Parameters
         ----------
         examples
-            Tuples of input, label and subject, or a CSV file with those columns.
+            Tuples of input, label and subject, or a CSV file with those columns. Or a data set's
+            folder, laid out as the recipe's ``data`` says, or else with a sub-folder per label.
         workers
+        label
+            The data set's field to learn. By default the recipe's protocol's, or ``label``.
 
         Returns
         -------
@@ -72,7 +81,9 @@ class Model(Store[Predictor]):
         >>> topogait.Model("bag.db").train("labels.csv").kept_apart
         'people'
         """
-        recipe, inputs = self._recipe_to_train(), listed(examples)
+        recipe = self._recipe_to_train()
+        is_folder = isinstance(examples, str | os.PathLike) and Path(examples).is_dir()
+        inputs = listed(laid_out(Path(str(examples)), recipe, label) if is_folder else examples)
         draft = self._draft(recipe)
         with draft._writing() as tables:
             pipeline = Pipeline(recipe, (), None, *self._reading)

@@ -37,6 +37,7 @@ def monitor(
 
     Parameters
     ----------
+    source
     gallery, models
         What names and labels the walkers.
     pipeline

@@ -8,7 +8,7 @@ import numpy as np
 from topogait.errors import PluginError
 from topogait.protocols import Augmenter, Encoder
 from topogait.values.signatures import Features
-from topogait.values.walks import Volume
+from topogait.values.walks import KNEE_LEVEL, Volume, leg_spread
 
 
 def features_of(
@@ -31,5 +31,13 @@ def features_of(
         block_sizes=sizes,
         block_weights=np.array(signature.weights or [1] * len(sizes), np.float32),
         frame_count=len(volume.voxels),
-        usual_spread=signature.usual_spread,
+        stride_swing=_stride_swing(volume),
     )
+
+
+def _stride_swing(volume: Volume) -> float:
+    top, bottom = volume.band
+    height = volume.voxels.shape[1] / (bottom - top)
+    knees = max(round((KNEE_LEVEL - top) * height), 0)
+    legs = volume.voxels[:, knees:].view(np.uint8).sum(axis=1, dtype=np.uint16)
+    return float(leg_spread(legs).std() / height)

@@ -109,7 +109,10 @@ class Pipeline:
         --------
         >>> (walk,) = topogait.Pipeline().walks("bags/10-bag.npz")
         """
-        yield from TrackingLog().walks(self.recipe.tracker, self.detections(source))
+        footage = open_source(source, self.inputs)
+        yield from TrackingLog().walks(
+            self.recipe.tracker, self.detections(footage), footage.faults
+        )
 
     def volume(self, walk: Walk) -> Volume:
         """The chosen frames of a walk, aligned. Raises `InputError` if short or broken.
@@ -321,9 +324,9 @@ class Pipeline:
             try:
                 done.append((walk.span, work(walk)))
             except InputError as error:
-                skipped.append((len(walk), walk.span, str(error)))
+                skipped.append((len(walk), walk.span, error))
         if not done:
-            raise InputError(max(skipped)[2])
+            raise max(skipped, key=lambda each: each[0])[2]
         for _, (first, end), reason in skipped:
             _log.warning("%s: skipped frames %d-%d: %s", source_name(source), first, end, reason)
         return sorted(done, key=lambda item: item[0])

@@ -1,6 +1,6 @@
 """Runs a tracker, and says why if it finds no walk."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import Factory, define
 
@@ -29,8 +29,10 @@ class TrackingLog:
     _tallest_px: int = 0
     _has_tracks: bool = False
 
-    def walks(self, tracker: Tracker, frames: Iterable[Detections]) -> Iterator[Walk]:
-        """Each walk as it ends. Raises `InputError` if there is none."""
+    def walks(
+        self, tracker: Tracker, frames: Iterable[Detections], faults: Sequence[str] = ()
+    ) -> Iterator[Walk]:
+        """Each walk as it ends. If there is none, `InputError` names the input's `faults` too."""
         if isinstance(tracker, LiveTracker):
             for scene in self.scenes(tracker, frames):
                 if scene.ended or scene.parts:
@@ -41,7 +43,7 @@ class TrackingLog:
                 self.walk_count += 1
                 yield walk
         if not self.walk_count:
-            raise InputError(self.why_nobody())
+            raise InputError(", and ".join([*faults, self.why_nobody()]))
 
     def scenes(self, tracker: LiveTracker, frames: Iterable[Detections]) -> Iterator[Scene]:
         """The tracker's scenes, passed on."""

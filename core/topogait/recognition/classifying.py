@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from topogait.errors import InputError, RecipeError
 from topogait.recipes.recipe import Recipe
 from topogait.recognition import orientations
 from topogait.recognition.embedding import embed, with_fitted_embedder
+from topogait.recognition.novelty import Novelty
 from topogait.values.arrays import Array, Bools, Floats, Ints
 from topogait.values.signatures import Features, Person
 
@@ -38,6 +38,10 @@ class Examples:
         recipe = with_fitted_embedder(recipe, people)
         return recipe, evolve(self, walks=embed(recipe, self.walks))
 
+    def novelty(self) -> Novelty:
+        """What tells a walk that is unlike these, on which a classifier abstains."""
+        return Novelty.fit(self.walks, self.classes, self.people)
+
     def people_per_class(self) -> list[int]:
         return [len(set(self.people[self.classes == k])) for k in range(self.class_count)]
 
@@ -62,7 +66,9 @@ class FittedClassifier:
             return fitted
         # With more numbers than walks every training walk is fitted, and class weights do little.
         # So the border is moved to half way between the classes, as they score when held out.
-        scores = held_out_scores(partial(cls._fit_plainly, recipe), examples, _INNER_FOLDS)
+        scores = held_out(
+            lambda part: cls._fit_plainly(recipe, part).scores, examples, _INNER_FOLDS
+        )
         middle = np.mean([scores[examples.classes == k].mean(axis=0) for k in (0, 1)], axis=0)
         return cls(fitted.estimator, -middle)
 
@@ -101,19 +107,19 @@ class FittedClassifier:
         return scores
 
 
-def held_out_scores(
-    fit: Callable[[Examples], FittedClassifier], examples: Examples, folds: int = _FOLDS
+def held_out(
+    fit: Callable[[Examples], Callable[[Sequence[Features]], Floats]],
+    examples: Examples,
+    folds: int = _FOLDS,
 ) -> Floats:
-    """Each walk's scores from a classifier that never saw its person."""
+    """Each walk's row from what `fit` gives when it has not seen that walk's person."""
     from sklearn.model_selection import StratifiedGroupKFold
 
     classes = examples.classes
     splitter = StratifiedGroupKFold(min(folds, *examples.people_per_class()))
-    scores = np.zeros((len(classes), examples.class_count))
-    for training, tested in splitter.split(classes, classes, examples.people):
-        if len(tested):
-            scores[tested] = fit(examples[training]).scores(examples[tested].walks)
-    return scores
+    splits = [each for each in splitter.split(classes, classes, examples.people) if len(each[1])]
+    rows = [fit(examples[training])(examples[tested].walks) for training, tested in splits]
+    return np.concatenate(rows)[np.argsort(np.concatenate([tested for _, tested in splits]))]
 
 
 def fit_sharpness(scores: Floats, classes: Ints) -> float:

@@ -1,7 +1,7 @@
 """Best candidate, claim, decision. Galleries, the bag alarm and experiments all go through this."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Self
 
@@ -16,6 +16,9 @@ from topogait.recognition.matching import Templates, sample_of
 from topogait.values.arrays import Floats
 from topogait.values.signatures import Claim, Features, Person, Probe
 from topogait.values.walks import Walk
+
+PEOPLE_KEPT = 64
+"""How many people's embedded walks stay in memory between probes."""
 
 
 @frozen(eq=False)
@@ -52,7 +55,7 @@ class Recogniser:
         """Fit all that is not yet fitted, on the people that `person` gives by name."""
         if recipe.lacks_arrays("embedder"):
             recipe = with_fitted_embedder(recipe, sample_of(names, person))
-        embedded = partial(embedded_person, recipe, person)
+        embedded = lru_cache(PEOPLE_KEPT)(partial(embedded_person, recipe, person))
         templates = Templates.fit(recipe.matcher, names, embedded)
         return cls(with_fitted_decider(recipe), templates, embedded)
 
@@ -62,12 +65,12 @@ class Recogniser:
 
     def claims(self, probes: Sequence[Probe]) -> Iterator[tuple[Floats, Claim]]:
         """Each probe's scores, and the claim that it is its best candidate."""
-        templates, probes, person = self.templates, self._embedded(probes), cache(self.person)
+        templates, probes = self.templates, self._embedded(probes)
         for probe, scores in zip(probes, templates.pooled_scores(probes), strict=True):
-            best = int(scores.argmax())
-            own, rivals = float(scores[best]), np.delete(scores, best)
-            candidate = person(templates.names[best])
-            yield scores, Claim(probe, candidate, own, rivals, templates.index.perfect_score)
+            order = np.argsort(-scores, kind="stable")
+            best, *runners_up = (self.person(templates.names[k]) for k in order[:3])
+            own, rivals = float(scores[order[0]]), scores[order[1:]]
+            yield scores, Claim(probe, best, own, rivals, templates.index.perfect_score, runners_up)
 
     def decide(self, probes: Sequence[Probe]) -> list[Decision]:
         """Name each probe's best candidate, or nobody."""

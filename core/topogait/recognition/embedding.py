@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 def embed(recipe: Recipe, walks: Sequence[Features]) -> list[Features]:
     """The walks as the matcher, the decider and the classifier see them."""
-    embedder = _embedder_of(recipe)
+    embedder = embedder_of(recipe)
     return embedder.transform(walks) if embedder and walks else list(walks)
 
 
@@ -46,14 +46,14 @@ def trained(recipe: Recipe, people: Iterable[Person]) -> Recipe:
 
 def with_fitted_embedder(recipe: Recipe, enrolled: Iterable[Person]) -> Recipe:
     """The recipe, with an embedder that has had no training fitted on the enrolled people."""
-    embedder = _embedder_of(recipe)
+    embedder = embedder_of(recipe)
     if embedder is None or not recipe.lacks_arrays("embedder"):
         return recipe
     return recipe.with_plugin("embedder", embedder.fit(enrolled))
 
 
 @lru_cache(16)
-def _embedder_of(recipe: Recipe) -> Embedder | None:
+def embedder_of(recipe: Recipe) -> Embedder | None:
     """The embedder, unless it ships with arrays for another signature than the recipe's."""
     if recipe.embedder is None or isinstance(recipe.matcher, TrainableMatcher):
         return None

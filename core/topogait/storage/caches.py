@@ -5,6 +5,7 @@ Each is checked against its own key as it is read, and raises `DamageError` if e
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 from attrs import frozen
@@ -78,3 +79,15 @@ class Caches:
     def without_template(self) -> list[str]:
         query = "SELECT label FROM walks EXCEPT SELECT label FROM templates"
         return [label for (label,) in self._connection.execute(query)]
+
+    def thumbnails(self) -> dict[int, bytes]:
+        """Each walk's small picture, by walk. One that is damaged is left out."""
+        found, query = {}, "SELECT id, digest, picture FROM walks JOIN thumbnails ON walk = id"
+        for walk, digest, picture in self._connection.execute(query):
+            with suppress(packing.DamageError):
+                found[walk] = packing.unpack(picture, digest)[0].tobytes()
+        return found
+
+    def set_thumbnail(self, walk: int, digest: str, picture: bytes) -> None:
+        packed = packing.pack([np.frombuffer(picture, np.uint8)], digest)
+        self._connection.execute("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", (walk, packed))

@@ -98,19 +98,19 @@ def _quantised(stretch: Features) -> tuple[Array, Array]:
     step = float(np.abs(rows).max() or 1) / np.iinfo(np.int16).max
     # A power of two keeps whole numbers, such as counts of bars, exact.
     step = 2.0 ** np.ceil(np.log2(step))
-    header = [step, len(stretch.orientations), stretch.frame_count, stretch.usual_spread or 0]
+    header = [step, len(stretch.orientations), stretch.frame_count, stretch.stride_swing]
     blocks = np.stack([stretch.block_sizes, stretch.block_weights])
     return np.concatenate([header, blocks.ravel()]), np.rint(rows / step).astype(np.int16)
 
 
 def _restored(header: Array, levels: Array) -> Features:
     rows = np.multiply(levels, np.float32(header[0]), dtype=np.float32)
-    (_, count, frames, spread), (sizes, weights) = header[:4].tolist(), header[4:].reshape(2, -1)
+    (_, count, frames, swing), (sizes, weights) = header[:4].tolist(), header[4:].reshape(2, -1)
     return Features(
         rows[: int(count)],
         rows[int(count) :],
         sizes.astype(int),
         weights.astype(np.float32),
         int(frames),
-        spread or None,
+        swing,
     )

@@ -33,10 +33,11 @@ CREATE TABLE templates (label TEXT PRIMARY KEY, numbers BLOB NOT NULL);
 _FORMAT_2 = """
 CREATE TABLE arrays (option TEXT PRIMARY KEY, content BLOB NOT NULL);
 CREATE TABLE cameras (name TEXT PRIMARY KEY, made_with TEXT NOT NULL, arrays BLOB NOT NULL);
+CREATE TABLE thumbnails (walk INTEGER PRIMARY KEY, picture BLOB NOT NULL);
 PRAGMA user_version = 2;
 """
 SCHEMA = _FORMAT_1 + _FORMAT_2
-"""`descriptions`, `fitted` and `templates` are caches. The other tables are the data."""
+"""`descriptions`, `fitted`, `templates` and `thumbnails` are caches, and the rest is the data."""
 
 _log = logging.getLogger(__name__)
 
@@ -50,6 +51,10 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if recipe["matcher"]["use"] == "learned" and (metric := _metric(connection, recipe)):
         connection.execute("INSERT INTO arrays VALUES ('matcher.metric', ?)", (metric,))
         recipe["matcher"]["metric"] = None
+    if recipe["vectoriser"]["use"] != "located" or recipe["matcher"]["use"] == "learned":
+        recipe["embedder"] = None  # any other takes the default one when it is rebuilt
+    if recipe["decider"]["use"] == "calibrated" and recipe["vectoriser"]["use"] == "located":
+        recipe["decider"]["margin"] = 0  # format 1 passed over it for this signature
     if list(recipe["aligner"].get("band", (0, 1))) != [0, 1]:
         kept = [each for each in recipe["augmenters"] if each["use"] not in ("coat", "bag", "pace")]
         if kept != recipe["augmenters"]:

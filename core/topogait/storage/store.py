@@ -127,7 +127,11 @@ class Store(ABC, Generic[Engine]):
 
     def _for_inputs(self, own: Recipe, fitted: Recipe | None = None) -> Pipeline:
         if self._changes is None:
-            asked = Recipe.load(self._asked[0] or own, self._asked[1], self._registry)
+            recipe, overrides = self._asked
+            if recipe and self._own and '"embedder"' not in self._own[0]:
+                # The file was made by this recipe before it had an embedder.
+                recipe = Recipe.load(recipe, {"embedder": None}, self._registry)
+            asked = Recipe.load(recipe or own, overrides, self._registry)
             changes, refused = stored_recipe.changes(own, asked.inheriting(own), self._fitted_keys)
             if refused:
                 raise RecipeError(

@@ -93,6 +93,7 @@ class Tables:
         for row in rows:
             self._connection.execute("DELETE FROM walks WHERE id = ?", (row.id,))
             self._connection.execute("DELETE FROM descriptions WHERE walk = ?", (row.id,))
+            self._connection.execute("DELETE FROM thumbnails WHERE walk = ?", (row.id,))
             self.caches.drop_template(row.label)
 
     def arrays(self) -> dict[str, Arrays]:

@@ -20,14 +20,10 @@ class Signature:
     blocks : mapping of str to (n,) float
     weights : tuple of float
         How far a matcher should trust each block to be the same on another day. Empty means alike.
-    usual_spread : float or None
-        One minus the cosine between like blocks of two walks of one person, on a good camera, if
-        the vectoriser knows it. A decider can then judge people who have only one walk.
     """
 
     blocks: Mapping[str, Floats]
     weights: tuple[float, ...] = ()
-    usual_spread: float | None = None
 
     @property
     def vector(self) -> Floats:
@@ -51,8 +47,8 @@ class Features:
         As `Signature.weights`.
     frame_count : int
         How many frames the volume had.
-    usual_spread : float or None
-        As in `Signature`.
+    stride_swing : float
+        How much the spread of the legs varies: about 0.13 from the side, and 0.01 from the front.
     fields : mapping of str to str
         What a data set knows of the walk, such as its ``view`` and ``condition``.
     """
@@ -62,7 +58,7 @@ class Features:
     block_sizes: Array
     block_weights: Floats
     frame_count: int
-    usual_spread: float | None = None
+    stride_swing: float = 0.0
     fields: Mapping[str, str] = Factory(dict)
 
     @property
@@ -103,14 +99,16 @@ def map_rows(
     ]
 
 
+def unit_blocks(rows: Floats, block_sizes: Array) -> list[Floats]:
+    """The (n, size) blocks of (n, d) signatures, each row of unit length. Zeros stay zeros."""
+    blocks = np.split(rows, np.cumsum(block_sizes)[:-1], axis=1)
+    return [block / np.sqrt(np.vecdot(block, block)).clip(min=1e-30)[:, None] for block in blocks]
+
+
 def block_cosines(ours: Floats, theirs: Floats, block_sizes: Array) -> Floats:
     """The (ours, theirs, blocks) cosines. An empty block is at a right angle to every other."""
-    ends = np.cumsum(block_sizes)
-    starts, ours, theirs = ends - block_sizes, ours.astype(float), theirs.astype(float)
-    blocks = map(slice, starts.tolist(), ends.tolist())
-    products = np.stack([ours[:, block] @ theirs[:, block].T for block in blocks], axis=-1)
-    one, other = (np.sqrt(np.add.reduceat(rows**2, starts, axis=1)) for rows in (ours, theirs))
-    return (products / (one[:, None] * other).clip(min=1e-300)).clip(-1, 1)  # type: ignore[no-any-return]
+    blocks = (unit_blocks(rows.astype(float), block_sizes) for rows in (ours, theirs))
+    return np.stack([one @ other.T for one, other in zip(*blocks, strict=True)], -1).clip(-1, 1)
 
 
 @frozen(eq=False)
@@ -146,6 +144,8 @@ class Claim:
         Its scores for everyone else in the gallery.
     perfect_score : float
         What it would give a probe that equals the template.
+    runners_up : sequence of Person
+        The two rivals with the highest scores, or as many as there are.
     """
 
     probe: Probe
@@ -153,3 +153,4 @@ class Claim:
     score: float
     rival_scores: Floats
     perfect_score: float
+    runners_up: Sequence[Person]

@@ -12,6 +12,16 @@ from topogait.values.arrays import Array, Bools, Floats, Ints
 NOMINAL_RATE_HZ = 25.0
 """The frame rate assumed for inputs without timestamps."""
 
+KNEE_LEVEL = 0.72
+"""Where the knees are, from 0 at the head to 1 at the feet."""
+
+
+def leg_spread(legs: Ints) -> Floats:
+    """The (t,) width in pixels of the (t, x) counts of pixels below the knees."""
+    shares = legs / legs.sum(axis=1, keepdims=True).clip(min=1)
+    offsets = np.arange(legs.shape[1]) - (shares @ np.arange(legs.shape[1]))[:, None]
+    return 3 * np.sqrt((shares * offsets**2).sum(axis=1))  # type: ignore[no-any-return]
+
 
 @frozen(eq=False)
 class Frame:
@@ -148,11 +158,9 @@ class Walk:
     def stride_widths(self) -> Floats:
         """The (t,) spread of the legs, as a share of the height. It peaks once in each step."""
         heights = self.boxes[:, 3]
-        below_knee = np.arange(self.masks.shape[1]) >= 0.72 * heights[:, None]
+        below_knee = np.arange(self.masks.shape[1]) >= KNEE_LEVEL * heights[:, None]
         legs = (self.masks & below_knee[..., None]).sum(axis=1, dtype=np.int32)
-        legs = legs / legs.sum(axis=1, keepdims=True).clip(min=1)
-        offsets = np.arange(legs.shape[1]) - (legs @ np.arange(legs.shape[1]))[:, None]
-        return 3 * np.sqrt((legs * offsets**2).sum(axis=1)) / heights  # type: ignore[no-any-return]
+        return leg_spread(legs) / heights
 
 
 @frozen(eq=False)

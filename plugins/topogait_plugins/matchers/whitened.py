@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import field, frozen
-from attrs.validators import deep_iterable, ge, gt
+from attrs.validators import deep_iterable, ge, gt, le
 
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
-from topogait_plugins.shared.blocks import number_weights
+from topogait_plugins.matchers.joined import JoinedIndex, without_traits
+from topogait_plugins.shared.blocks import has_traits, number_weights
+from topogait_plugins.shared.looks import looks_of
 
 _PEOPLE_PER_CHUNK = 128
 
@@ -16,6 +18,9 @@ _PEOPLE_PER_CHUNK = 128
 @frozen
 class Whitened:
     """Whiten by the gallery's within-person covariance, centre on its mean, and take the cosine.
+
+    A person has a template for each of their looks. The traits of the embedder ``any-angle`` are
+    joined to the score, and count alone for someone who is not enrolled at the probe's heading.
 
     Parameters
     ----------
@@ -25,13 +30,18 @@ class Whitened:
         Added to the covariance, as a share of its mean non-zero eigenvalue.
     rank
         How many directions of variation are kept.
+    signature_share
+        The signature's part in a score that is joined with traits.
     """
 
     weights: tuple[float, ...] = field(default=(), validator=deep_iterable(ge(0)))
     shrinkage: float = field(default=0.3, validator=gt(0))
     rank: int = field(default=512, validator=ge(0))
+    signature_share: float = field(default=0.75, validator=[ge(0), le(1)])
 
     def fit(self, people: Sequence[Person]) -> Index:
+        if has_traits(people[0].walks[0]):
+            return JoinedIndex(self.fit(list(map(without_traits, people))), self.signature_share)
         scales = number_weights(self.weights, people[0].walks[0])
         examples = [person.examples * scales for person in people]
         means = np.stack([rows.mean(axis=0) for rows in examples])
@@ -42,7 +52,8 @@ class Whitened:
         return self.restore({"scales": scales, "centre": centre, "nuisance": nuisance})
 
     def restore(self, state: State) -> Index:
-        return _WhitenedIndex(state)
+        index = _WhitenedIndex(state)
+        return JoinedIndex(index, float(state["share"])) if "share" in state else index
 
 
 def nuisance_basis(spread: Floats, shrinkage: float, rank: int) -> Floats:
@@ -68,12 +79,12 @@ class _WhitenedIndex:
     perfect_score = 1.0
 
     def template(self, person: Person) -> Array:
-        """The mean, whitened twice so that probes need not be: a float32 step, then int8 levels."""
-        mean, nuisance = self._centred(person.examples.mean(axis=0)), self.state["nuisance"]
-        twice = mean - (nuisance @ mean) @ nuisance
-        twice /= np.sqrt(max(float(twice @ mean), 1e-30))
-        step = np.array([np.abs(twice).max() / 127 or 1], "<f4")
-        return np.concatenate([step.view(np.int8), np.rint(twice / step).astype(np.int8)])
+        """Each look, whitened twice so that probes need not be: a float32 step and int8 levels."""
+        looks, nuisance = self._centred(looks_of(person)), self.state["nuisance"]
+        twice = looks - (looks @ nuisance.T) @ nuisance
+        twice /= np.sqrt(np.vecdot(twice, looks).clip(min=1e-30))[:, None]
+        steps = (np.abs(twice).max(axis=1, keepdims=True) / 127).clip(min=1e-30).astype("<f4")
+        return np.hstack([steps.view(np.int8), np.rint(twice / steps).astype(np.int8)])
 
     def score(self, probes: Floats, templates: Array) -> Floats:
         probes = self._centred(probes)

@@ -11,6 +11,7 @@ filtration: planes
 backend: incremental
 vectoriser: located
 augmenters: [coat, bag, pace, slow-camera]
+embedder: any-angle
 matcher: whitened
 decider: calibrated
 classifier: kernel-ridge

@@ -5,7 +5,8 @@ complex: simplicial-border
 filtration: {use: planes, planes: [Pyt, Pxt, Pob1, Pob2], unit_square: true}
 vectoriser: {use: cut-counts, cuts: 24}
 augmenters: []
+embedder: null
 matcher: cosine-sum
-decider: {margin: 0.5}
 # The paper names no classifier.
 classifier: standardised-svm
+decider: {margin: 0}

@@ -12,13 +12,23 @@ ANY_ANGLE_SIZES = (256, 12)
 """The blocks that the embedder ``any-angle`` appends: the person's traits, and their heading."""
 
 
+def has_traits(walk: Features) -> bool:
+    """Whether the embedder ``any-angle`` has appended its blocks."""
+    return tuple(walk.block_sizes[-2:]) == ANY_ANGLE_SIZES and not walk.block_weights[-2:].any()
+
+
+def traits_and_headings(rows: Floats) -> list[Floats]:
+    """The two blocks that ``any-angle`` has appended to (n, d) rows."""
+    return np.hsplit(rows[:, -sum(ANY_ANGLE_SIZES) :], [ANY_ANGLE_SIZES[0]])
+
+
 def block_weights(weights: tuple[float, ...], walk: Features) -> Floats:
     """One weight for each block: as given, or else as the vectoriser advises."""
-    if weights and len(weights) != len(walk.block_sizes):
-        raise RecipeError(
-            f"matcher.weights has {len(weights)} numbers, for {len(walk.block_sizes)} blocks"
-        )
-    chosen = np.array(weights, np.float32) if weights else walk.block_weights
+    chosen = walk.block_weights.copy()
+    count = len(chosen) - len(ANY_ANGLE_SIZES) * has_traits(walk)
+    if weights and len(weights) != count:
+        raise RecipeError(f"matcher.weights has {len(weights)} numbers, for {count} blocks")
+    chosen[: len(weights)] = weights
     if not chosen.any():
         raise RecipeError("every block of the signature has the weight 0, so nothing is compared")
     return chosen

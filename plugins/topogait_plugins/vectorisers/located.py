@@ -15,7 +15,6 @@ from topogait_plugins.shared.blocks import BAND_WEIGHTS
 _CELLS = 64  # places are measured in 64ths of the volume's height
 _LEGS_FROM = 46
 _LONG_LIFE = 20.0
-_USUAL_SPREAD = 0.04
 _BLUR_Y, _BLUR_X = 0.5, 0.6  # in map cells
 
 
@@ -77,7 +76,6 @@ class Located:
         return Signature(
             {f"band {number}": band for number, band in enumerate(bands, 1)},
             self.bands,
-            _USUAL_SPREAD,
         )
 
 

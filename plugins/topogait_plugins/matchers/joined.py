@@ -1,0 +1,52 @@
+"""Joins an index on the signature, which is best from one angle, with traits that hold from any."""
+
+import numpy as np
+from attrs import evolve, frozen
+
+from topogait import Index, Person, State
+from topogait.values.arrays import Array, Floats
+from topogait.values.signatures import map_rows
+from topogait_plugins.shared.blocks import ANY_ANGLE_SIZES, traits_and_headings, unit_rows
+
+_LEARNED = sum(ANY_ANGLE_SIZES)
+# Of two guesses at a heading: the first is about 25 degrees apart, and the second about 15.
+_LEAST_OVERLAP, _FULL_OVERLAP = 0.4, 0.7
+_NEUTRAL_SCORE = 0.2  # what the whitened signature usually gives the best of the wrong people
+
+
+@frozen(eq=False)
+class JoinedIndex:
+    """Scores by the signature, for people who are enrolled at a probe's heading, and by traits."""
+
+    signatures: Index
+    share: float
+    perfect_score = 1.0
+
+    @property
+    def state(self) -> State:
+        return {**self.signatures.state, "share": np.array(self.share)}
+
+    def template(self, person: Person) -> Array:
+        """Each look, then the bytes of their mean traits and of all their headings."""
+        looks = np.atleast_2d(self.signatures.template(without_traits(person)))
+        traits = unit_rows(traits_and_headings(person.examples)[0].mean(axis=0))
+        headings = traits_and_headings(person.vectors)[1].max(axis=0)
+        learned = np.concatenate([traits, headings]).astype("<f4").view(looks.dtype)
+        return np.hstack([looks, np.tile(learned, (len(looks), 1))])
+
+    def score(self, probes: Floats, templates: Array) -> Floats:
+        width = 4 * _LEARNED // templates.itemsize
+        ours, theirs = map(traits_and_headings, (probes, templates[:, -width:].copy().view("<f4")))
+        traits, overlap = (unit_rows(a) @ b.T for a, b in zip(ours, theirs, strict=True))
+        signature = self.signatures.score(probes[:, :-_LEARNED], templates[:, :-width])
+        # From another angle the signature speaks neither for a person nor against them.
+        trust = np.interp(overlap, (_LEAST_OVERLAP, _FULL_OVERLAP), (0, 1))
+        signature = _NEUTRAL_SCORE + trust * (signature - _NEUTRAL_SCORE)
+        return (self.share * signature + (1 - self.share) * traits).clip(-1, 1)
+
+
+def without_traits(person: Person) -> Person:
+    """The person without the learned blocks."""
+    sizes, weights = person.walks[0].block_sizes[:-2], person.walks[0].block_weights[:-2]
+    walks = map_rows(person.walks, lambda rows: rows[:, :-_LEARNED], [*sizes], [*weights])
+    return evolve(person, walks=walks)
