@@ -8,6 +8,7 @@ from topogait_plugins.aligners.normalised_height import NormalisedHeight
 from topogait_plugins.augmenters.bag import Bag
 from topogait_plugins.augmenters.coat import Coat
 from topogait_plugins.augmenters.pace import Pace
+from topogait_plugins.augmenters.roll import Roll
 from topogait_plugins.augmenters.slow_camera import SlowCamera
 from topogait_plugins.backends.gudhi import Gudhi
 from topogait_plugins.backends.incremental.backend import Incremental
@@ -76,7 +77,13 @@ def topogait_stages() -> dict[str, dict[str, type]]:
             "landscape": Landscape,
             "atol": Atol,
         },
-        "augmenters": {"coat": Coat, "bag": Bag, "pace": Pace, "slow-camera": SlowCamera},
+        "augmenters": {
+            "coat": Coat,
+            "bag": Bag,
+            "pace": Pace,
+            "slow-camera": SlowCamera,
+            "roll": Roll,
+        },
         "embedder": {"any-angle": AnyAngle, "kernel-metric": KernelEmbedder},
         "matcher": {
             "whitened": Whitened,

@@ -58,7 +58,10 @@ def test_a_gallery_of_legs_with_a_drawn_coat_still_opens(tmp_path):
 
 
 def test_a_gallery_gains_the_embedder_by_a_rebuild_and_not_before(tmp_path):
-    gallery = Gallery(shutil.copy(FIXTURES / "gallery-format-1.db", tmp_path), "default")
+    path = shutil.copy(FIXTURES / "gallery-format-1.db", tmp_path)
+    usual = "json_set(value, '$.vectoriser.band_rows', 4, '$.vectoriser.columns', 18)"
+    sql(path, f"UPDATE meta SET value = {usual} WHERE key = 'recipe'")
+    gallery = Gallery(path, "default")
     assert gallery.identify(PROBES["bo"])[0].identity == "bo"
     assert gallery.recipe.embedder is None
     gallery.rebuild()

@@ -250,7 +250,7 @@ class Pipeline:
         --------
         >>> walk = next((pipeline := topogait.Pipeline()).walks("bags/10-bag.npz"))
         >>> len(pipeline.features(walk, augment=True).augmented)
-        6
+        8
         """
         augmenters = self.recipe.augmenters if augment else ()
         return features_of(self.volume(walk), self._encoder, augmenters, self.recipe.seed)

@@ -129,8 +129,9 @@ class Store(ABC, Generic[Engine]):
         if self._changes is None:
             recipe, overrides = self._asked
             if recipe and self._own and '"embedder"' not in self._own[0]:
-                # The file was made by this recipe before it had an embedder.
-                recipe = Recipe.load(recipe, {"embedder": None}, self._registry)
+                # What a recipe has gained since format 1 waits for a rebuild.
+                kept = {key: own.document[key] for key in ("embedder", "augmenters")}
+                recipe = Recipe.load(recipe, kept, self._registry)
             asked = Recipe.load(recipe or own, overrides, self._registry)
             changes, refused = stored_recipe.changes(own, asked.inheriting(own), self._fitted_keys)
             if refused:

@@ -10,7 +10,7 @@ complex: {use: cubical-border, voxels_as_cubes: true}
 filtration: planes
 backend: incremental
 vectoriser: located
-augmenters: [coat, bag, pace, slow-camera]
+augmenters: [coat, bag, pace, slow-camera, roll]
 embedder: any-angle
 matcher: whitened
 decider: calibrated

@@ -8,7 +8,7 @@ from attrs import field, frozen
 from attrs.validators import deep_iterable, ge, gt, le, max_len, min_len
 
 from topogait import Barcodes, Complex, Signature, Sweep
-from topogait.jit import kernel
+from topogait.jit import lean_kernel
 from topogait.values.arrays import Floats, Ints
 from topogait_plugins.shared.blocks import BAND_WEIGHTS
 
@@ -64,7 +64,8 @@ class Located:
         if self.weigh_lifetimes:
             weights = np.log1p(np.minimum((intervals[:, 1] - intervals[:, 0]) * unit, _LONG_LIFE))
         sizes = np.array([len(bars.intervals) for bars in groups])
-        counts, middle = _mapped(np.concatenate(ends, dtype=float), unit, weights, sizes)
+        counts = np.zeros((len(sizes), _CELLS + 1, _CELLS + 1), np.float32)
+        middle = _map(np.concatenate(ends, dtype=float), unit, weights, sizes, counts)
 
         span = self.width * _CELLS
         across = _binning(self.columns, middle - span / 2, span, _BLUR_X)
@@ -79,9 +80,9 @@ class Located:
         )
 
 
-@kernel
-def _mapped(places: Floats, unit: float, weights: Floats, sizes: Ints) -> tuple[Floats, float]:
-    """A (65, 65) map for each group of `sizes` bars, and the legs' x, which is near the middle."""
+@lean_kernel
+def _map(places: Floats, unit: float, weights: Floats, sizes: Ints, maps: Floats) -> float:
+    """Fill a map for each group of `sizes` bars. Returns the legs' x, which is near the middle."""
     legs_x = legs_weight = all_x = count = 0.0
     for bar in range(len(places)):
         y, x = np.rint(places[bar, 1] * unit), np.rint(places[bar, 2] * unit)
@@ -89,18 +90,19 @@ def _mapped(places: Floats, unit: float, weights: Floats, sizes: Ints) -> tuple[
             weight = weights[bar] * (y >= _LEGS_FROM)
             legs_x, legs_weight = legs_x + weight * x, legs_weight + weight
             all_x, count = all_x + x, count + 1
-    middle = legs_x / legs_weight if legs_weight else all_x / max(count, 1)
+    middle = legs_x / legs_weight if legs_weight else all_x / count if count else 0.0
     left = np.rint(middle) - _CELLS // 2
 
-    maps, first = np.zeros((len(sizes), _CELLS + 1, _CELLS + 1), np.float32), 0
-    for group, size in enumerate(sizes):
-        for bar in range(first, first + size):
+    first = 0
+    for group in range(len(sizes)):
+        for bar in range(first, first + sizes[group]):
             y, x = np.rint(places[bar, 1] * unit), np.rint(places[bar, 2] * unit) - left
             if np.isfinite(y + x):
-                row, column = int(min(max(y, 0), _CELLS)), int(min(max(x, 0), _CELLS))
+                row = np.uint32(0 if y < 0 else y if y < _CELLS else _CELLS)
+                column = np.uint32(0 if x < 0 else x if x < _CELLS else _CELLS)
                 maps[group, row, column] += weights[bar]
-        first += size
-    return maps, middle - left
+        first += sizes[group]
+    return middle - left  # type: ignore[no-any-return]
 
 
 def _binning(count: int, start: float, span: float, blur: float) -> Floats:
