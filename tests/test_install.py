@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from helpers import ROOT
 
@@ -44,6 +45,8 @@ def test_the_demo_runs_from_a_git_url_and_compiles_once(tmp_path):
             "PYTHONPATH": str(site),
             "XDG_CACHE_HOME": str(tmp_path / "cache"),
             "HOME": str(tmp_path),
+            # pip's settings say where the weights come from.
+            "XDG_CONFIG_HOME": os.environ.get("XDG_CONFIG_HOME", str(Path.home() / ".config")),
         }
         return subprocess.run(
             [sys.executable, "-m", "topogait", *arguments],
@@ -56,6 +59,7 @@ def test_the_demo_runs_from_a_git_url_and_compiles_once(tmp_path):
 
     demo = topogait("demo")
     assert "Compiling" in demo.stderr
+    assert demo.stderr.count("Fetching") == ("TOPOGAIT_WEIGHTS" not in os.environ)
     assert "synthetic" in demo.stdout
     assert (demo.stdout.count("right"), demo.stdout.count("wrong")) == (5, 0)
     suggested = [

@@ -67,7 +67,8 @@ class Weights:
 
         Examples
         --------
-        >>> weights.read()["pose_detection.tflite"]  # doctest: +SKIP
+        >>> sorted(topogait.Recipe.load().segmenter.weights.read())
+        ['pose_detection.tflite', 'pose_landmark_full.tflite']
         """
         folder = weights_folder()
         paths = {member: folder / PurePosixPath(member).name for member in self.digests}

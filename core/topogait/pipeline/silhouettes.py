@@ -67,8 +67,9 @@ def save_silhouettes(
 
     Examples
     --------
-    >>> save_silhouettes("masks", ["ada.mp4"])  # doctest: +SKIP
-    [SavedWalk(source='ada.mp4', frames=(12, 87), folder='masks/ada/walk-01')]
+    >>> (saved,) = topogait.save_silhouettes("masks", ["bags/10-bag.npz"])
+    >>> sorted(Path(saved.folder).iterdir())[0].as_posix()
+    'masks/10-bag/walk-01/000000.png'
     """
     if format not in ("png", "opengait"):
         raise UsageError(f"no format is named {format!r}; choose from png, opengait")

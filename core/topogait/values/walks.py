@@ -54,7 +54,8 @@ class Mask:
         As in `Frame`.
     pixels : (y, x) bool
     ready_made : bool
-        Whether the input held it as a silhouette, so that what it shows is known to be people.
+        Whether the input held it as a silhouette. If so, the grouper judges from its proportions
+        whether it is `cropped` too.
     ids : (y, x) int or None
         Which person each pixel shows, and 0 for nobody, if the input tells people apart.
     cropped : bool
