@@ -1,6 +1,7 @@
 """Worker processes, here and on a real Dask cluster, give what one process gives."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -8,12 +9,21 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager
 
+import attrs
 import distributed
 import numpy as np
 import pytest
 
 from helpers import errors, run, save_people
-from topogait import ClusterError, Pipeline, Registry, Workers, run_experiment, save_signatures
+from topogait import (
+    ClusterError,
+    Pipeline,
+    Recipe,
+    Registry,
+    Workers,
+    run_experiment,
+    save_signatures,
+)
 
 SPLITS = {"data": "people", "protocol": {"use": "all-splits", "enrolled": 3}}
 
@@ -112,6 +122,26 @@ def test_a_worker_that_lacks_the_data_is_named(people, cluster, tmp_path, monkey
         save_signatures(
             tmp_path / "a.npz", ["/proc/self/cwd/p0"], workers=Workers(scheduler=cluster[0])
         )
+
+
+def test_trials_run_on_the_cluster(people, cluster, tmp_path):
+    @attrs.frozen
+    class NamesElsewhere:
+        caller: int
+        false_match_rate: float = 0.5
+
+        def evidence(self, claim):
+            return float(os.getpid() == self.caller)
+
+    registry = Registry.installed().with_stage("decider", "elsewhere", NamesElsewhere)
+    decider = {"use": "elsewhere", "caller": os.getpid()}
+    data = {"layout": "people", "only": {"subject": "p0..p1"}}
+    recipe = Recipe.load(SPLITS | {"decider": decider, "data": data}, registry=registry)
+    named = [
+        run_experiment(recipe, people, tmp_path, workers).rows[0].scores.figures["members named"]
+        for workers in (Workers(scheduler=cluster[0]), Workers(1))
+    ]
+    assert [figure.value for figure in named] == [100, 0]
 
 
 def test_a_killed_worker_loses_nothing(people, cluster, tmp_path):

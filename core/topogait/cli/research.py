@@ -103,6 +103,8 @@ def run(
         show_table(*results.table(validation=True, brief=True))
         say("Test people, under the best variant:")
     show_table(*results.table(brief=True))
+    if results.comparisons:
+        notice("comparisons.csv says which variants differ from the first beyond chance.")
 
 
 @click.command

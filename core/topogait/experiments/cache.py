@@ -20,6 +20,8 @@ from topogait.io.footage import Footage
 from topogait.parallel.workers import Lazily, Workers, anchored
 from topogait.pipeline.pipeline import FITTING_WALKS, Pipeline
 from topogait.pipeline.records import by_input, listed_walks
+from topogait.recipes.recipe import Recipe
+from topogait.recognition.deciding import with_fitted_decider
 from topogait.storage import code, packing
 from topogait.storage.fingerprints import features_fingerprint, fingerprint
 from topogait.values.trials import Record
@@ -93,6 +95,14 @@ class Cache:
         fitted = describing.with_backend(pipeline, backend).fit(self.walks(pipeline, sample))
         return describing.with_backend(fitted, pipeline.recipe.backend)
 
+    def with_decider(self, recipe: Recipe) -> Recipe:
+        """The recipe with its decider fitted, which takes the barcodes of walks of its own."""
+        entry = self.folder / "barcodes" / _topology_key(recipe)
+        backend = RememberingBackend(recipe.backend, _read(entry))
+        decider = with_fitted_decider(recipe.with_plugin("backend", backend)).decider
+        _write(entry, backend.packed() if backend.new else b"")
+        return recipe.with_plugin("decider", decider)
+
     def walks(self, pipeline: Pipeline, records: Sequence[Record]) -> Iterator[Walk]:
         """The walks of those records that have one, read in this process."""
         entries = self._entries(pipeline, records)
@@ -140,7 +150,7 @@ class _Entries:
         # Only their own files: what they import is in the stages' fingerprints, or cannot matter.
         running = [code.file_digest(each) for each in (Pipeline, listed_walks, Need)]  # type: ignore[arg-type]
         self._found_by = repr((finding, running, pipeline.inputs))
-        self._computed_by = fingerprint(recipe, _TOPOLOGY, (remembering.__name__,))
+        self._computed_by = _topology_key(recipe)
         self._described_by = features_fingerprint(recipe)
 
     def has(self, record: Record) -> bool:
@@ -162,6 +172,10 @@ class _Entries:
     def _key(self, record: Record, *more: str) -> str:
         made_from = (self._found_by, self._contents[record.path], record.frames, *more)
         return sha256(repr(made_from).encode()).hexdigest()[:40]
+
+
+def _topology_key(recipe: Recipe) -> str:
+    return fingerprint(recipe, _TOPOLOGY, (remembering.__name__,))
 
 
 def _read(entry: Path) -> bytes:

@@ -8,7 +8,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from topogait.experiments.features import StoredFeatures
-from topogait.experiments.outcomes import POOLED, Findings, Outcome, ScoreMatrix, ranked
+from topogait.experiments.outcomes import ABSTAINED, POOLED, Findings, Outcome, ScoreMatrix, ranked
 from topogait.recipes.recipe import Recipe
 from topogait.recognition.classifying import Examples, FittedClassifier
 from topogait.recognition.deciding import Recogniser
@@ -28,9 +28,8 @@ _KEPT_IN_MEMORY = 1000
 
 @frozen(eq=False)
 class Batch:
-    """Numbered trials, with all that a worker needs to run them."""
+    """Numbered trials, with the features that a worker needs to run them."""
 
-    recipe: Recipe
     trials: Sequence[tuple[int, Trial]]
     features: StoredFeatures
     keeps_scores: bool
@@ -45,9 +44,9 @@ class _Judge:
     walks: Sequence[Record] = ()
 
 
-def run_batch(batch: Batch) -> Findings:
+def run_batch(recipe: Recipe, batch: Batch) -> Findings:
     """Run the trials, loading each walk's features once."""
-    recipe, load = batch.recipe, batch.features.load
+    load: Load = batch.features.load
     if recipe.embedder and not recipe.lacks_arrays("embedder"):
         load = partial(_embedded, recipe, load)
         recipe = recipe.with_plugin("embedder", None)
@@ -78,7 +77,7 @@ def _classifier(recipe: Recipe, enrolled: list[Record], load: Load, label: str) 
         # Accuracy goes by the answer, so whatever is not a label counts as wrong.
         walks = embed(recipe, [probe[0] for probe in probes])
         for scores, trust in zip(classifier.scores(walks), novelty.trust(walks), strict=True):
-            yield scores, {"answer": str(labels[scores.argmax()]) if trust else "(abstained)"}
+            yield scores, {"answer": str(labels[scores.argmax()]) if trust else ABSTAINED}
 
     return _Judge(labels.tolist(), answer)
 

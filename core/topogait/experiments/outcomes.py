@@ -10,6 +10,7 @@ from topogait.values.arrays import Bools, Floats
 from topogait.values.trials import Record
 
 UNUSABLE = "(unusable)"
+ABSTAINED = "(abstained)"
 POOLED = "all"
 """The view of a gallery that holds several."""
 

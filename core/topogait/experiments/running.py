@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -15,7 +16,6 @@ from topogait.io.options import InputOptions
 from topogait.parallel.workers import Lazily, Workers
 from topogait.pipeline.pipeline import Pipeline
 from topogait.recipes.recipe import Recipe
-from topogait.recognition.deciding import with_fitted_decider
 from topogait.recognition.embedding import embedder_of, is_trainable, trained
 from topogait.registry.registry import Registry
 from topogait.values.trials import Record, Trial
@@ -67,7 +67,7 @@ def run_plan(
         run.unusable.update(unusable)
         if len(run.unusable) == len(present):
             raise InputError(f"no walk is usable; {present[0].path}: {run.unusable[present[0]]}")
-        recipe = _prepared(fitted.recipe, numbered[0][1], features)
+        recipe = _prepared(fitted.recipe, numbered[0][1], features, cache)
         for findings in _findings(recipe, numbered, features, cache.workers, bool(save_scores)):
             for group, outcomes in findings.outcomes.items():
                 run.outcomes.setdefault(group, []).extend(outcomes)
@@ -91,7 +91,7 @@ def _by_fit(trials: Sequence[Trial], fits_vectoriser: bool) -> dict[tuple[Record
     return dict(groups)
 
 
-def _prepared(recipe: Recipe, trial: Trial, features: StoredFeatures) -> Recipe:
+def _prepared(recipe: Recipe, trial: Trial, features: StoredFeatures, cache: Cache) -> Recipe:
     """The recipe with all fitted that does not depend on who is enrolled."""
     # Whether the embedder suits these signatures is settled here, where all plugins are known.
     recipe = recipe.with_plugin("embedder", embedder_of(recipe))
@@ -100,7 +100,7 @@ def _prepared(recipe: Recipe, trial: Trial, features: StoredFeatures) -> Recipe:
     if trial.training and is_trainable(recipe):
         people = by_subject(features.usable(trial.training)).values()
         recipe = trained(recipe, (person_of(records, features.load) for records in people))
-    return recipe if recipe.lacks_arrays("embedder") else with_fitted_decider(recipe)
+    return recipe if recipe.lacks_arrays("embedder") else cache.with_decider(recipe)
 
 
 def _findings(
@@ -108,16 +108,16 @@ def _findings(
 ) -> Iterator[Findings]:
     size = min(max(len(trials) // _BATCHES, 1), _LARGEST_BATCH)
     # Workers then need only the plugins that the recipe uses.
-    portable = evolve(recipe, registry=Registry())
+    work = partial(run_batch, evolve(recipe, registry=Registry()))
 
     def batch(start: int) -> Batch:
         own = [(number, evolve(t, training=())) for number, t in trials[start : start + size]]
         needed = features.of(uses_of([t for _, t in own]), as_content=bool(workers.scheduler))
-        return Batch(portable, own, needed, keeps_scores)
+        return Batch(own, needed, keeps_scores)
 
     effort = sum(len(t.enrolled) + len(t.tested) for _, t in trials) / _MATCHES_PER_DESCRIPTION
     batches = Lazily(batch, range(0, len(trials), size))
-    return workers.map(run_batch, batches, "Running trials", effort=effort)
+    return workers.map(work, batches, "Running trials", effort=effort)
 
 
 def _sweep_names(pipeline: Pipeline, cache: Cache, records: Sequence[Record]) -> list[str]:

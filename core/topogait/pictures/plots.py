@@ -235,7 +235,7 @@ def plot_naming(curves: Mapping[str, Sequence[Mapping[str, float]]], ax: Axes) -
 
 def _draw_curves(curves: Mapping[str, Sequence[Sequence[float]]], ax: Axes) -> None:
     lines = [ax.plot(*map(np.array, curve), marker=".")[0] for curve in curves.values()]
-    for text in ax.legend(lines, list(curves), fontsize="small").get_texts():
+    for text in ax.legend(lines, list(curves), loc="lower right", fontsize="small").get_texts():
         text.set_parse_math(False)
     ax.grid(alpha=0.25)
 

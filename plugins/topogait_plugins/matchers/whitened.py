@@ -7,12 +7,13 @@ from attrs import field, frozen
 from attrs.validators import deep_iterable, ge, gt, le
 
 from topogait import Index, Person, State
-from topogait.values.arrays import Array, Floats
+from topogait.values.arrays import Array, Bools, Floats
 from topogait_plugins.matchers.joined import JoinedIndex, without_traits
 from topogait_plugins.shared.blocks import has_traits, number_weights
 from topogait_plugins.shared.looks import looks_of
 
 _PEOPLE_PER_CHUNK = 128
+_CONDENSED_RANKS, _FEW_ROWS = 1.75, 896
 
 
 @frozen
@@ -45,10 +46,10 @@ class Whitened:
         scales = number_weights(self.weights, people[0].walks[0])
         examples = [person.examples * scales for person in people]
         means = np.stack([rows.mean(axis=0) for rows in examples])
-        spread = np.concatenate([rows - mean for rows, mean in zip(examples, means, strict=True)])
+        spreads = [rows - mean for rows, mean in zip(examples, means, strict=True)]
         # Centring a gallery of one would leave nothing, so centring sets in as it grows.
         centre = means.mean(axis=0) * np.float32(1 - 1 / len(people) ** 2)
-        nuisance = nuisance_basis(spread, self.shrinkage, self.rank)
+        nuisance = nuisance_basis(spreads, self.shrinkage, self.rank)
         return self.restore({"scales": scales, "centre": centre, "nuisance": nuisance})
 
     def restore(self, state: State) -> Index:
@@ -56,21 +57,46 @@ class Whitened:
         return JoinedIndex(index, float(state["share"])) if "share" in state else index
 
 
-def nuisance_basis(spread: Floats, shrinkage: float, rank: int) -> Floats:
-    """Rows N so that ``I - N.T @ N`` is the shrunk inverse covariance of `spread`, up to scale."""
+def nuisance_basis(spreads: Sequence[Floats], shrinkage: float, rank: int) -> Floats:
+    """Rows N so that ``I - N.T @ N`` is the shrunk inverse covariance, up to scale.
+
+    `spreads` are each person's rows, less their mean.
+    """
     from scipy.linalg import eigh  # unlike numpy's, it stays in single precision
 
+    spread, mean_variance = _condensed(spreads, max(round(_CONDENSED_RANKS * rank), _FEW_ROWS))
     variances, mixes = eigh(spread @ spread.T, driver="evd")
-    real = variances > max(variances[-1] * 1e-5, 1e-12)
+    real = _are_real(variances)
     if not real.any():
         return spread[:0]
-    floor = shrinkage * variances[real].mean()
+    floor = shrinkage * (mean_variance or variances[real].mean())
     variances, mixes = variances[real][::-1], mixes[:, real][:, ::-1]
     # Directions past the rank are left whole, so the others are scaled to meet them there.
     edge = variances[rank] if rank < len(variances) else 0
     variances, mixes = variances[:rank], mixes[:, :rank]
     removed = (variances - edge) / (variances + floor)
     return (mixes * np.sqrt(removed / variances)).T @ spread  # type: ignore[no-any-return]
+
+
+def _condensed(spreads: Sequence[Floats], most: int) -> tuple[Floats, float | None]:
+    """About `most` rows with nearly the same covariance and, if some went, its mean variance.
+
+    The cost is cubic in the rows, and one person's vary in only a few large ways.
+    """
+    if sum(map(len, spreads)) <= most:
+        return np.concatenate(spreads), None
+    axes = [np.linalg.eigh(rows @ rows.T) for rows in spreads]
+    variances = np.concatenate([own for own, _ in axes])
+    least, real = np.sort(variances)[-most], variances[_are_real(variances)]
+    if not len(real):  # as when everyone has one row
+        return spreads[0], None
+    least = max(least, real.min())
+    kept = [mix[:, own >= least].T @ rows for (own, mix), rows in zip(axes, spreads, strict=True)]
+    return np.concatenate(kept), float(real.sum()) / min(len(real), spreads[0].shape[1])
+
+
+def _are_real(variances: Floats) -> Bools:
+    return variances > max(variances.max() * 1e-5, 1e-12)
 
 
 @frozen(eq=False)

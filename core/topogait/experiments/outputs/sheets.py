@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from topogait.experiments.outcomes import Outcome
+from topogait.experiments.outcomes import ABSTAINED, Outcome
 from topogait.experiments.results import Results, Row
 from topogait.experiments.running import Run
 
@@ -81,6 +81,8 @@ def _rows(results: Results) -> list[tuple[str, Row]]:
 def _decision(outcome: Outcome, is_labelled: bool) -> str:
     if not outcome.is_usable:
         return "unusable"
+    if outcome.answer == ABSTAINED:
+        return "abstained"
     if is_labelled:
         return "right" if outcome.answer == outcome.truth else "wrong"
     if outcome.identity is None:

@@ -32,7 +32,8 @@ def captioned_tables(results: Results) -> Iterator[tuple[str, list[str], list[li
         )
         yield f"Validation people. {units}", *results.table(validation=True)
     else:
-        yield f"{results.recipe['description']} {units}".strip(), *results.table()
+        title = results.recipe["description"].rstrip(". ")
+        yield f"{title}. {units}" if title else units, *results.table()
     if results.comparisons:
         people = "validation people" if results.validation else "people"
         yield (
