@@ -136,14 +136,17 @@ class Bench:
 
     @cache  # noqa: B019
     def probes(self, name: str, person: str, wanted: str, augment: bool = False) -> list[list]:
-        expression, _, how = wanted.partition(": ")
-        tags = [tag for tag in self.walks(name)[person] if re.fullmatch(expression, tag)]
+        how, tags = wanted.partition(": ")[2], self.tags(name, person, wanted)
         found = [
             f
             for t in tags
             if (f := self._features(name, person, t, re.sub("pooled|adapted", "", how), augment))
         ]
         return [sum(found, [])] if how == "pooled" and found else found  # noqa: RUF017
+
+    def tags(self, name: str, person: str, wanted: str) -> list[str]:
+        expression = wanted.partition(": ")[0]
+        return [tag for tag in self.walks(name)[person] if re.fullmatch(expression, tag)]
 
     def person(self, name: str, person: str, wanted: str) -> topogait.Person:
         walks = self.probes(name, person, wanted, augment=True)
@@ -202,7 +205,7 @@ def _run(bench, recipe, plan, everyone, size):
         for wanted, (strangers, own) in found.items():
             probes = [(who, p) for who in order for p in bench.probes(plan.set, who, wanted)]
             if wanted.endswith("adapted"):
-                probes = _adapted(probes, members.values())
+                probes = adapted(probes, members.values())
             chosen = []
             for is_member, count in ((True, 100), (False, STRANGERS_PER_KIND)):
                 side = [pair for pair in probes if (pair[0] in members) == is_member]
@@ -218,7 +221,7 @@ def _run(bench, recipe, plan, everyone, size):
     return found
 
 
-def _adapted(probes, members):
+def adapted(probes, members):
     passers_by = np.mean([stretch.vector for _, probe in probes for stretch in probe], axis=0)
     gallery = np.mean([person.vectors.mean(axis=0) for person in members], axis=0)
     return [(who, shifted(probe, passers_by, gallery, len(members))) for who, probe in probes]

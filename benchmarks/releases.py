@@ -49,7 +49,19 @@ def compiling(checkout, options, scratch):
         yield f"the first `enroll` after installing, of {name}", min(times)
 
 
-PARTS = {part.__name__: part for part in (compiling, splits)}
+def models(checkout, options, scratch):
+    walks = sorted(options.data.glob("casia-c/*/f*"))[:160]
+    lines = [f"{path.resolve()},{path.name[:2] == 'fb'},{path.parent.name}" for path in walks]
+    (scratch / "labels.csv").write_text("\n".join(["path,label,subject", *lines]))
+    calls = {
+        "`train` on 160 walks": ["train", scratch / "model.db", scratch / "labels.csv"],
+        "`classify` of one": ["classify", scratch / "model.db", walks[0]],
+    }
+    for name, words in calls.items():
+        yield name, min(seconds(checkout, *words) for _ in range(3))
+
+
+PARTS = {part.__name__: part for part in (compiling, models, splits)}
 
 
 def rows(options):

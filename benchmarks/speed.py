@@ -28,7 +28,7 @@ def call(*words):
 
 def gallery_of(data, scratch):
     """Twenty people with four walks each."""
-    gallery = topogait.Gallery(scratch / "gallery.db")
+    gallery = topogait.Gallery(scratch / "gallery.db", "fixed-camera")
     if not gallery.path.exists():
         gallery.enroll_all((path.parent.name, path) for path in sorted(data.glob("casia-c/*/fn*")))
     return gallery
