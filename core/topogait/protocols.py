@@ -226,6 +226,17 @@ class PortableClassifier(Classifier, Protocol):
 
 
 @runtime_checkable
+class Labeller(Protocol):
+    """A ready-made model, which a package offers through the hook ``topogait_models``."""
+
+    def labels(self) -> dict[str, int]:
+        """What it can answer, with how many training walks each label had."""
+
+    def chances(self, walk: Walk) -> dict[str, float]:
+        """Each label's probability. What they lack of 1 is the chance that none fits."""
+
+
+@runtime_checkable
 class Splitter(Protocol):
     """An experimental protocol: which walks are learned from, and which are tested."""
 

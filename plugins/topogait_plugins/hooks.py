@@ -30,6 +30,7 @@ from topogait_plugins.matchers.block_sums import AngleSum, CosineSum
 from topogait_plugins.matchers.cosine import Cosine
 from topogait_plugins.matchers.learned import Learned
 from topogait_plugins.matchers.whitened import Whitened
+from topogait_plugins.models.activity import Activity
 from topogait_plugins.protocols.all_splits import AllSplits
 from topogait_plugins.protocols.fixed import Fixed
 from topogait_plugins.protocols.paired import Paired
@@ -107,6 +108,12 @@ def topogait_stages() -> dict[str, dict[str, type]]:
 def topogait_recipes() -> list[Path]:
     """The bundled recipes."""
     return sorted(Path(__file__).with_name("recipes").glob("*.yaml"))
+
+
+@hookimpl
+def topogait_models() -> dict[str, Activity]:
+    """The ready-made models."""
+    return {"activity": Activity()}
 
 
 @hookimpl

@@ -69,7 +69,10 @@ def classify(
     jobs: int | None,
     as_json: bool,
 ) -> None:
-    """Give each walk its likeliest label."""
+    """Give each walk its likeliest label.
+
+    MODEL is a file from train, or the name of a ready-made model.
+    """
     model = topogait.Model(path, recipe, settings, **reading)
     answers = model.classify_all(inputs, topogait.Workers(jobs))
     exit_if_any_failed(report(answers, _label_in_words, as_json))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from topogait.errors import InputError
@@ -11,10 +11,12 @@ from topogait.io.footage import source_name
 from topogait.model import predictor
 from topogait.model.examples import Example, laid_out, listed
 from topogait.model.predictor import Predictor
+from topogait.model.ready_made import ReadyMade
 from topogait.parallel.workers import Workers
 from topogait.pipeline import batches
 from topogait.pipeline.pipeline import Pipeline
 from topogait.recipes.recipe import Recipe
+from topogait.registry.registry import Registry
 from topogait.results import Classification, Failure, Training, or_raise
 from topogait.storage import describing, stored_recipe
 from topogait.storage.store import Store
@@ -29,6 +31,7 @@ class Model(Store[Predictor]):
     Parameters
     ----------
     path
+        A file, or else the name of a ready-made model.
     recipe, overrides
         What `train` uses. When classifying, they may change only how people are found, and the
         backend.
@@ -110,6 +113,8 @@ class Model(Store[Predictor]):
         --------
         >>> pipeline = topogait.Model("bag.db").load()
         """
+        if ready := self._ready_made():
+            return ready.pipeline
         return self._read(lambda _, loaded: loaded.pipeline)
 
     def labels(self) -> dict[str, int]:
@@ -125,6 +130,8 @@ class Model(Store[Predictor]):
         >>> "bag" in topogait.Model("bag.db").labels()
         True
         """
+        if ready := self._ready_made():
+            return ready.labeller.labels()
         with self._database.transaction() as tables:
             return tables.counts()
 
@@ -164,6 +171,9 @@ class Model(Store[Predictor]):
         --------
         >>> answers = list(topogait.Model("bag.db").classify_all(["bags"]))
         """
+        if ready := self._ready_made():
+            yield from ready.classify_all(sources, workers)
+            return
         loaded = self._read(lambda _, loaded: loaded)
         for found in batches.described(loaded.pipeline, Pipeline.features, sources, workers):
             if isinstance(found, Failure):
@@ -188,12 +198,25 @@ class Model(Store[Predictor]):
         >>> model = topogait.Model("bag.db")
         >>> answer = model.match(next(model.pipeline.walks("probes/walker-1.mp4")))
         """
+        if ready := self._ready_made():
+            return ready.match(walk)
         loaded = self._read(lambda _, loaded: loaded)
         return loaded.engine.label("", walk.span, loaded.pipeline.features(walk))
 
     @staticmethod
     def _describe(pipeline: Pipeline, walk: Walk) -> list[Features]:
         return [pipeline.features(walk)]  # a drawn-on bag would falsify the labels
+
+    def _ready_made(self) -> ReadyMade | None:
+        return None if self.path.is_file() else self._offered
+
+    @cached_property
+    def _offered(self) -> ReadyMade | None:
+        name, (recipe, overrides) = str(self.path), self._asked
+        if labeller := (self._registry or Registry.installed()).models.get(name):
+            pipeline = Pipeline(recipe or "default", overrides, self._registry, *self._reading)
+            return ReadyMade.of(name, labeller, pipeline)
+        return None
 
     def _recipe_to_train(self) -> Recipe:
         recipe, overrides = self._asked

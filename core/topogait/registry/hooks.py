@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pluggy
 
+from topogait.protocols import Labeller
+
 NAMESPACE = "topogait"
 """The name of the pluggy project, and of the entry-point group."""
 
@@ -20,6 +22,11 @@ def topogait_stages() -> Mapping[str, Mapping[str, type]] | None:
 @_hookspec
 def topogait_recipes() -> Iterable[Path] | None:
     """Offer YAML recipes, each under the name of its file."""
+
+
+@_hookspec
+def topogait_models() -> Mapping[str, Labeller] | None:
+    """Offer ready-made models by name. A model file of the same name is preferred."""
 
 
 @_hookspec

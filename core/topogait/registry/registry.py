@@ -12,7 +12,7 @@ import attrs
 import pluggy
 
 from topogait.errors import PluginError, RecipeError
-from topogait.protocols import STAGES
+from topogait.protocols import STAGES, Labeller
 from topogait.registry import hooks
 from topogait.registry.implementations import Implementation
 
@@ -36,6 +36,7 @@ class Registry:
     recipes: tuple[BundledRecipe, ...] = ()
     layouts: tuple[Path, ...] = ()
     labels: Mapping[str, str] = attrs.Factory(dict)
+    models: Mapping[str, Labeller] = attrs.Factory(dict)
     problems: tuple[str, ...] = ()
 
     @staticmethod
@@ -106,6 +107,7 @@ class Registry:
             recipes=(*self.recipes, *recipes),
             layouts=(*self.layouts, *layouts),
             labels=dict(ChainMap(*manager.hook.topogait_labels(), dict(self.labels))),
+            models=dict(ChainMap(*manager.hook.topogait_models(), dict(self.models))),
         )
 
     def with_stage(self, stage: str, name: str, cls: type, package: str = "this program") -> Self:
