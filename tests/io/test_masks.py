@@ -180,6 +180,7 @@ CAMERAS = {
     "a countdown": lambda: [card(str(k // 5)) for k in range(50)] + [*scene()],
     "a dark start": lambda: [*RANDOM.integers(0, 4, WALK.shape, np.uint8), *scene()],
     "dark throughout": lambda: scene() // 16,
+    "a dim and even wall": lambda: np.where(WALK, 2, 18 + 5 * ROWS // len(ROWS)).astype(np.uint8),
     "a fisheye": lambda: scene() * cv2.circle(WHITE[0] * 0, (WALK.shape[2] // 2, 60), 58, 1, -1),
     "black bars": lambda: np.pad(scene(), ((0, 0), (0, 0), (400, 400))),
     "a white wall and a floor": lambda: np.where(

@@ -13,7 +13,7 @@ from topogait.values.arrays import Array, Bools
 NOISE = 8
 """How far, of 255, compression moves the tone of a plain ground."""
 
-_DITHER = 2
+_DITHER, _DIM = 2, 48
 _LOGIT = -1.5  # no tone is this far below 0
 
 
@@ -114,7 +114,9 @@ class Look:
         if np.mean(rim_of(near)) > 0.5 and np.mean(near) > 0.25:
             # A camera's plainest wall is not this even.
             is_even = np.count_nonzero(away <= _DITHER * self.level) > 0.75 * np.count_nonzero(near)
-            if is_even:
+            # A dim picture is even too, but its ground is not one exact tone.
+            is_dim = self.peak < _DIM * self.level and np.mean(rim_of(away) == 0) < 0.75
+            if is_even and not is_dim:
                 return not _is_framed_picture(~near)
         # Scores have a rough ground, but hardly anything between it and the figure.
         is_stark = self.peak > 150 * self.level and np.mean(rim_of(away) < 0.2 * self.peak) > 0.5
