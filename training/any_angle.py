@@ -13,7 +13,7 @@ from torch.nn.functional import cross_entropy, normalize
 
 from network import BandNetwork, reduced
 from topogait.synthetic.population import any_camera, observed, on_any_day
-from topogait_plugins.embedders.any_angle import WEIGHTS_FILE
+from topogait_plugins.shared.band_network import WEIGHTS_FILE
 from topogait_plugins.shared.blocks import ANY_ANGLE_SIZES
 
 TRAITS, HEADINGS = ANY_ANGLE_SIZES

@@ -1,7 +1,6 @@
 """What a walk says of a person from any angle, as learned from synthetic people."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -13,14 +12,12 @@ from topogait.values.signatures import map_rows
 from topogait_plugins.shared import band_network
 from topogait_plugins.shared.blocks import ANY_ANGLE_SIZES, unit_rows
 
-WEIGHTS_FILE = Path(__file__).with_name("any_angle.npz")
-
 
 @frozen
 class AnyAngle:
     """Append traits that hold across angles, and the heading, as learned from synthetic people."""
 
-    weights: Arrays = field(init=False, default=Arrays(WEIGHTS_FILE))
+    weights: Arrays = field(init=False, default=band_network.SHIPPED)
 
     def fit(self, people: Iterable[Person]) -> Self:
         return self
@@ -32,6 +29,4 @@ class AnyAngle:
 
     def _appended(self, rows: Floats) -> Floats:
         traits, logits = band_network.outputs(self.weights, rows)
-        # The roots of the headings' chances, so that a cosine is the overlap of two such guesses.
-        headings = np.exp((logits - logits.max(axis=1, keepdims=True)) / 2)
-        return np.hstack([rows, unit_rows(traits), unit_rows(headings)])
+        return np.hstack([rows, unit_rows(traits), band_network.headings(logits)])

@@ -1,11 +1,17 @@
 """A small network that reads a signature band by band. ``training/network.py`` trains it."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
 from topogait import Arrays
 from topogait.values.arrays import Floats
+from topogait_plugins.shared.blocks import unit_rows
+
+WEIGHTS_FILE = Path(__file__).with_name("any_angle.npz")
+SHIPPED = Arrays(WEIGHTS_FILE)
+"""The weights that synthetic people trained."""
 
 GIST = 32
 """How many of a band's principal components its neighbours and the context see."""
@@ -19,23 +25,38 @@ def components(arrays: Arrays, signatures: Floats) -> Floats:
 
 
 def outputs(arrays: Arrays, signatures: Floats) -> tuple[Floats, Floats]:
-    """The (n, bands * k) outputs of the bands, and the (n, m) outputs of the whole body.
+    """The (n, bands * k) outputs of the bands, and the (n, m) outputs of the whole body."""
+    inputs, gates, whole = band_inputs(arrays, signatures)
+    return np.hstack(list(band_outputs(in_full_precision(arrays), inputs, gates))), whole
 
-    A context, read from the whole body, comes to stand for the camera's angle. It gates the hidden
-    layer of each band, which so reads that band as the angle requires.
+
+def band_inputs(arrays: Arrays, signatures: Floats) -> tuple[Floats, Floats, Floats]:
+    """What each band reads, the gates of its hidden layer, and the outputs of the whole body.
+
+    A context, read from the whole body, comes to stand for the camera's angle. Through the gates,
+    each band is read as that angle requires.
     """
     weights, bands = in_full_precision(arrays), components(arrays, signatures)
-
-    def layer(name: str, values: Floats) -> Floats:
-        return values @ weights[name] + weights[f"{name}_bias"]
-
     gists = np.pad(bands[..., :GIST], ((1, 1), (0, 0), (0, 0)))
-    survey = layer("survey", np.hstack(list(gists[1:-1]))).clip(min=0)
-    context = np.tanh(layer("context", survey))
+    survey = _layer(weights, "survey", np.hstack(list(gists[1:-1]))).clip(min=0)
+    context = np.tanh(_layer(weights, "context", survey))
     contexts = np.broadcast_to(context, (len(bands), *context.shape))
-    hidden = layer("hidden", np.concatenate([bands, gists[:-2], gists[2:], contexts], axis=2))
-    gated = hidden.clip(min=0) * (1 + np.tanh(layer("gate", contexts)))
-    return np.hstack(list(layer("output", gated))), layer("whole", survey)
+    inputs = np.concatenate([bands, gists[:-2], gists[2:], contexts], axis=2)
+    return inputs, 1 + np.tanh(_layer(weights, "gate", contexts)), _layer(weights, "whole", survey)
+
+
+def band_outputs(weights: dict[str, Floats], inputs: Floats, gates: Floats) -> Floats:
+    """The (bands, n, k) outputs, from `band_inputs`."""
+    return _layer(weights, "output", _layer(weights, "hidden", inputs).clip(min=0) * gates)
+
+
+def headings(logits: Floats) -> Floats:
+    """The roots of the headings' chances, so that a cosine is the overlap of two such guesses."""
+    return unit_rows(np.exp((logits - logits.max(axis=1, keepdims=True)) / 2))
+
+
+def _layer(weights: dict[str, Floats], name: str, values: Floats) -> Floats:
+    return values @ weights[name] + weights[f"{name}_bias"]
 
 
 @lru_cache(4)

@@ -4,7 +4,8 @@ Each block of a signature is mapped to how like each training person it is, by k
 regression on landmarks (Williams and Seeger, "Using the Nystroem method to speed up kernel
 machines", 2001). Those people are seen in every view and outfit, so that likeness carries across
 them, and no view has to be known. A second part, whitened by how their own walks vary, keeps
-fine detail.
+fine detail. Where it can read the signature, the network that synthetic people trained adds two
+more, its traits before and after tuning on these people, and it tells the kernels the heading.
 """
 
 from collections.abc import Iterable
@@ -16,12 +17,16 @@ from attrs.validators import ge, gt
 
 from topogait import Arrays, InputError, Person, RecipeError
 from topogait.values.arrays import Floats, Ints
+from topogait_plugins.shared import tuned_traits
+from topogait_plugins.shared.band_network import in_full_precision
 from topogait_plugins.shared.blocks import unit_rows
 
 _MOST_WALKS = 12_000
 _MOST_LIKENESSES = 256
 _KERNEL_WIDTH = 2.0  # in mean squared distances between walks
 _DETAIL_SHRINKAGE, _DETAIL_WEIGHT = 0.3, 0.8
+_TRAIT_SHRINKAGE, _HEADING_SCALE = 1.0, 0.4
+_WEIGHTS_WITH_TRAITS = (0.55, 0.85, 1.0)  # of detail, shipped traits and tuned traits
 
 
 @frozen
@@ -71,26 +76,44 @@ def _learn(people: Iterable[Person], components: int, landmarks: int, penalty: f
         targets = random.normal(size=(len(targets), _MOST_LIKENESSES))
     targets = targets[owners] - targets[owners].mean(axis=0)
 
-    metric, reduced = {"sizes": sizes}, []
-    for number, end in enumerate(np.cumsum(sizes)):
-        block = np.concatenate([rows[:, end - sizes[number] : end] for rows in signatures])
+    rows, metric, reduced = np.concatenate(signatures), {"sizes": sizes}, []
+    if tuned_traits.suits(sizes):
+        metric |= tuned_traits.tuned(rows, owners)
+    traits, headings = _traits(Arrays.of(metric), rows)
+    for number, part in enumerate(traits):
+        metric[f"traits mean {number}"] = part.mean(axis=0)
+        metric[f"traits axes {number}"] = _within_person_whitening(part, owners, _TRAIT_SHRINKAGE)
+    for number, block in enumerate(np.split(rows, np.cumsum(sizes)[:-1], axis=1)):
         mean, axes = _half_whitening(unit_rows(block), components)
-        reduced.append(points := (unit_rows(block) - mean) @ axes)
+        reduced.append((unit_rows(block) - mean) @ axes)
+        points = np.hstack([reduced[-1], headings])
         chosen = points[random.permutation(len(points))[:landmarks]]
         likeness = _kernel_ridge(points, chosen, targets, penalty)
         parts = {"mean": mean, "axes": axes, "landmarks": chosen, "likeness": likeness}
         metric |= {f"{name} {number}": array for name, array in parts.items()}
-    return Arrays.of(metric | {"detail": _within_person_whitening(np.hstack(reduced), owners)})
+    detail = _within_person_whitening(np.hstack(reduced), owners, _DETAIL_SHRINKAGE)
+    return Arrays.of(metric | {"detail": detail})
 
 
 def _embed(metric: Arrays, rows: Floats) -> Floats:
-    reduced, likenesses = [], []
+    reduced, likenesses, (traits, headings) = [], [], _traits(metric, rows)
     for number, block in enumerate(np.split(rows, np.cumsum(metric["sizes"])[:-1], axis=1)):
         reduced.append((unit_rows(block) - metric[f"mean {number}"]) @ metric[f"axes {number}"])
-        similar = _kernel(reduced[-1], metric[f"landmarks {number}"])
+        similar = _kernel(np.hstack([reduced[-1], headings]), metric[f"landmarks {number}"])
         likenesses.append(unit_rows(similar @ metric[f"likeness {number}"]))
-    detail = _DETAIL_WEIGHT * unit_rows(np.hstack(reduced) @ metric["detail"])
-    return unit_rows(np.hstack([unit_rows(np.hstack(likenesses)), detail]))
+    parts = [np.hstack(likenesses), np.hstack(reduced) @ metric["detail"]]
+    for number, part in enumerate(traits):
+        parts.append((part - metric[f"traits mean {number}"]) @ metric[f"traits axes {number}"])
+    weights = (1, *_WEIGHTS_WITH_TRAITS) if traits else (1, _DETAIL_WEIGHT)
+    return unit_rows(np.hstack([w * unit_rows(p) for w, p in zip(weights, parts, strict=True)]))
+
+
+def _traits(metric: Arrays, rows: Floats) -> tuple[list[Floats], Floats]:
+    """The network's traits and headings, or none if the metric was learned without it."""
+    if "tuned output" not in in_full_precision(metric):
+        return [], rows[:, :0]
+    traits, headings = tuned_traits.traits(metric, rows)
+    return traits, _HEADING_SCALE * headings
 
 
 def _half_whitening(block: Floats, count: int) -> tuple[Floats, Floats]:
@@ -119,8 +142,8 @@ def _kernel(points: Floats, landmarks: Floats) -> Floats:
     return np.exp(2 * points @ landmarks.T - lengths)  # type: ignore[no-any-return]
 
 
-def _within_person_whitening(points: Floats, owners: Ints) -> Floats:
+def _within_person_whitening(points: Floats, owners: Ints, shrinkage: float) -> Floats:
     means = np.stack([points[owners == owner].mean(axis=0) for owner in range(owners.max() + 1)])
     spread = points - means[owners]
     variances, axes = np.linalg.eigh(spread.T @ spread)
-    return axes / np.sqrt(variances.clip(min=0) + _DETAIL_SHRINKAGE * variances.mean() + 1e-12)  # type: ignore[no-any-return]
+    return axes / np.sqrt(variances.clip(min=0) + shrinkage * variances.mean() + 1e-12)  # type: ignore[no-any-return]

@@ -6,7 +6,8 @@ import pytest
 from topogait import Gallery, Pipeline
 from topogait.synthetic.camera import Camera
 from topogait.synthetic.walker import Walker
-from topogait_plugins.embedders.any_angle import WEIGHTS_FILE, AnyAngle
+from topogait_plugins.embedders.any_angle import AnyAngle
+from topogait_plugins.shared.band_network import WEIGHTS_FILE
 
 PEOPLE = range(20, 32)  # none was a training person
 PLAIN = {"embedder": None}

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from topogait import Arrays
+from topogait.synthetic.population import any_camera, observed
+from topogait.synthetic.walker import Walker
+from topogait_plugins.shared import tuned_traits
+from topogait_plugins.shared.blocks import unit_rows
+
+
+@pytest.fixture(scope="module")
+def rows(pipeline):
+    random = np.random.default_rng(0)
+    walks = [observed(Walker.from_seed(k), any_camera(random), random, 1.2) for k in range(60)]
+    return np.stack([pipeline.signature(walk).vector for walk in walks])
+
+
+def test_tuning_learns_owners_that_the_shipped_network_cannot_know(rows):
+    owners = np.arange(len(rows)) % 3  # each is twenty different people
+    arrays = Arrays.of(tuned_traits.tuned(np.tile(rows, (4, 1)), np.tile(owners, 4)))
+    same = owners[:, None] == owners
+    gaps = []
+    for traits in tuned_traits.traits(arrays, rows)[0]:
+        cosines = unit_rows(traits) @ unit_rows(traits).T
+        gaps.append(cosines[same & ~np.eye(len(rows), dtype=bool)].mean() - cosines[~same].mean())
+    assert abs(gaps[0]) < 0.05
+    assert gaps[1] > 0.15
+
+
+def test_it_reads_only_signatures_of_its_own_shape():
+    assert tuned_traits.suits(np.full(8, 1152))
+    assert not tuned_traits.suits(np.full(16, 576))
