@@ -61,7 +61,7 @@ def logits(arrays: Arrays, rows: Floats) -> Floats:
     """The (n, classes) outputs of the perceptron, for `described` rows."""
     weights = in_full_precision(arrays)
     hidden = (inputs(arrays, rows) @ weights["hidden"] + weights["hidden_bias"]).clip(min=0)
-    return hidden @ weights["output"] + weights["output_bias"]
+    return hidden @ weights["output"] + weights["output_bias"]  # type: ignore[no-any-return]
 
 
 def inputs(arrays: Arrays, rows: Floats) -> Floats:
