@@ -11,6 +11,7 @@ from topogait.values.arrays import Bools, Floats, Ints
 _ROWS, _COLUMNS = 12, 40  # the legs are sampled on this grid
 _KNEES_DOWN, _WIDTH = 0.65, 0.7  # what it covers, in body heights
 _HALF_STEP_S = 0.25
+_STEP_S, _STRIDE_S = (0.4, 0.65), (0.85, 1.4)
 _AROUND_S = 0.5
 _SHORTEST_REST_S = 0.6
 # The share that changes is 0.7 in a side view of a walk, and 0.15 to 0.3 from the front.
@@ -26,6 +27,8 @@ def legs_rest(walk: Walk, halts: Callable[[], Bools], *, cropped: bool) -> Bools
     if change.min() >= _STILL_IF_HALTED:  # as in most walks
         return np.zeros(len(walk), bool)
     resting = change < np.where(halts(), _STILL_IF_HALTED, _STILL_IF_CROPPED if cropped else _STILL)
+    if resting.any() and _keeps_stepping(walk[change < _STILL_IF_HALTED]):
+        resting = change < _STILL_IF_CROPPED
     if resting.all():
         return resting
     standing = np.zeros(len(walk), bool)
@@ -34,6 +37,24 @@ def legs_rest(walk: Walk, halts: Callable[[], Bools], *, cropped: bool) -> Bools
         if last_s - first_s >= _SHORTEST_REST_S:  # the average has worn its ends away
             standing |= (times_s > first_s - _HALF_STEP_S) & (times_s < last_s + _HALF_STEP_S)
     return standing
+
+
+def _keeps_stepping(walk: Walk) -> bool:
+    """Whether the legs come back to their shape after each stride, however little they change."""
+    legs = np.packbits(_legs(walk.masks, walk.boxes), axis=1)
+
+    def changes(lags_s: tuple[float, float]) -> list[float]:
+        lags = np.unique(np.rint(np.linspace(*lags_s, 12) / walk.frame_period_s).astype(int))
+        return [
+            np.bitwise_count(legs[lag:] ^ legs[:-lag]).sum()
+            / max(np.bitwise_count(legs[lag:] | legs[:-lag]).sum(), 1)
+            for lag in lags[(lags > 0) & (lags < len(legs) - 4)]
+        ]
+
+    step, stride = changes(_STEP_S), changes(_STRIDE_S)
+    if not (step and stride):
+        return False
+    return bool(max(step) > _STILL_IF_CROPPED and min(stride) < 0.8 * max(step))
 
 
 def _leg_change(walk: Walk) -> Floats:

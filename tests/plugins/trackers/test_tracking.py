@@ -5,6 +5,7 @@ import pytest
 
 from helpers import walk_array
 from topogait import InputError, Mask, Pipeline
+from topogait.synthetic.walker import Camera, Walker
 
 WALK = walk_array(0)
 ROWS, COLUMNS = WALK.shape[1:]
@@ -47,6 +48,12 @@ def test_a_halt_is_kept_for_labelling_and_left_out_for_naming(pipeline):
 def test_someone_who_stands_is_not_walking_however_the_camera_moves(pipeline):
     (walk,) = pipeline.walks(np.stack([np.roll(WALK[5], 3 * k, 1) for k in range(40)]))
     assert (len(walk), walk.split()) == (40, [])
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_walk_straight_at_a_far_camera_is_walking(pipeline, seed):
+    (walk,) = pipeline.walks(Walker.from_seed(seed).silhouettes(camera=Camera(0)))
+    assert [len(stretch) for stretch in walk.split()] == [60]
 
 
 def test_a_walker_in_centred_crops_is_walking(pipeline):
