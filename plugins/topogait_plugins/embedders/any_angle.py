@@ -24,7 +24,7 @@ class AnyAngle:
 
     def transform(self, walks: Sequence[Features]) -> list[Features]:
         sizes = [*walks[0].block_sizes, *ANY_ANGLE_SIZES]
-        # They are for the matcher of the same name; the weight 0 lets others pass over them.
+        # The matcher `whitened` reads these; the weight 0 lets others pass over them.
         return map_rows(walks, self._appended, sizes, [*walks[0].block_weights, 0, 0])
 
     def _appended(self, rows: Floats) -> Floats:
