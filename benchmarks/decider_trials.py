@@ -38,6 +38,7 @@ class Plan(NamedTuple):
 
 NORMAL = "nm-0[56]/090"
 SIDE = (NORMAL, "bg-02/090", "cl-02/090", f"{NORMAL}: 10 Hz")
+CHANGED = ("bg-0./090", "cl-0./090")
 ELSEWHERE = ("nm-05/(072|108)", "nm-05/(036|054|126|144)", "nm-05/(000|018|162|180)")
 ODD = (f"{NORMAL}: short", f"{NORMAL}: smooth", f"{NORMAL}: pooled", "nm-05/072: adapted")
 ALL_ROUND = ("nm-05/(000|036|072|108|144|180)", "nm-05/(018|054|090|126|162)", "cl-02/.*")
@@ -47,6 +48,8 @@ PLANS = (
     Plan("casia_b", ("nm-01/090",), SIDE + ODD + ELSEWHERE, (1, 3, 10, 25, 60)),
     Plan("casia_b", ("nm-0[12]/090",), SIDE + ELSEWHERE[:1], (1, 2, 10)),
     Plan("casia_b", ("nm-0[1-4]/090",), SIDE + ODD + ELSEWHERE, (1, 3, 10, 25)),
+    Plan("casia_b", ("nm-0[1-4]/090",), CHANGED, (10, 15, 20, 25, 30)),
+    Plan("casia_b", ("nm-0[3-6]/090",), CHANGED, (12, 25, 35)),
     Plan("casia_b", ("(nm-0[12]|bg-01|cl-01)/090",), SIDE, (1, 3, 25)),
     Plan("casia_b", ("nm-01/090", "cl-01/090", "bg-01/090"), SIDE, (3, 10)),
     Plan("casia_b", ("nm-0[12]/(090|000)",), (NORMAL, "nm-0[56]/000", ELSEWHERE[1]), (1, 3, 25)),

@@ -19,24 +19,27 @@ from topogait_plugins.deciders.calibrated import stand_ins, weighing
 from topogait_plugins.deciders.calibrated.decider import SETTINGS
 
 RATE, FEWEST_STRANGERS = 0.02, 60
-# The switches to start from, and the weights that are left after pruning.
-SIZES = {"with traits": (10, 50), "any signature": (4, 18)}
+HARDEST = ("cl-02/090", "cl-0./090", decider_trials.ALL_ROUND[1])
+# The switches to start from, the weights that are left after pruning, and the seed. Seeds trade a
+# few points between kinds; these named the most members in the tuning trials.
+SIZES = {"with traits": (10, 56, 3), "any signature": (4, 18, 2)}
 
 
 def importance(kind) -> float:
     """Real people under the default signature count most, and more so among several."""
     is_usual = kind.recipe in ("default", "no embedder") and kind.set != "synthetic"
-    is_same_view = kind.probes in (*decider_trials.SIDE, *decider_trials.ALL_ROUND[:2])
+    is_same_view = kind.probes in (*decider_trials.SIDE, *decider_trials.CHANGED, *decider_trials.ALL_ROUND[:2])
     is_elsewhere = kind.set == "kth" and kind.enrolled == "d1/default/.*" and kind.size > 2
     is_plain = kind.probes in (decider_trials.NORMAL, "clean/2") or kind.size >= 25
     return (
         (1 if is_usual else 0.3)
         * (16 if is_elsewhere or (is_same_view and is_plain) else 2 if kind.size > 2 else 1)
         * (3 if "clean" in kind.probes else 1)
+        * (4 if kind.size >= 25 and kind.probes in (decider_trials.NORMAL, *HARDEST) else 1)
     )
 
 
-def fit_weights(kinds, switches, kept, steps=2000, seed=0):
+def fit_weights(kinds, switches, kept, seed, steps=2000):
     """By Adam, with a Lagrange multiplier for each kind's strangers, and gradual pruning."""
     members, strangers = (
         [np.column_stack(list(weighing.terms(rows).values())).astype(np.float32) for rows in side]
@@ -68,9 +71,8 @@ def fit_weights(kinds, switches, kept, steps=2000, seed=0):
             rows = np.concatenate([members, strangers[near]])
         strengths, states = forward(rows)
         named, let_in = np.split(expit(strengths), [len(members)])
-        shares = (
-            np.bincount(owners[near], expit(3 * strengths[len(members) :]), len(kinds)) / counts
-        )
+        over = expit((3 + 5 * progress**2) * strengths[len(members) :])
+        shares = np.bincount(owners[near], over, len(kinds)) / counts
         multipliers *= np.exp(0.04 * (step > 40) * np.clip(shares / (0.85 * RATE) - 1, -0.7, 1.5))
         multipliers = multipliers.clip(0.1 * worth, 50)
         patience = max(0.6 - progress, 0.08)  # for weak members, who in the end may be given up
@@ -122,13 +124,9 @@ def shares_named(claims, fitted):
     return 100 * strangers / len(claims.strangers), 100 * members / claims.member_count
 
 
-def fit(kinds, name, tries=3):
-    """The best of a few fits, with its rates."""
-    fits = [fit_weights(kinds, *SIZES[name], seed=seed) for seed in range(tries)]
-    fits = [fitted | {"rates": fit_rates(kinds, fitted)} for fitted in fits]
-    return max(
-        fits, key=lambda f: sum(importance(k) * shares_named(c, f)[1] for k, c in kinds.items())
-    )
+def fit(kinds, name):
+    fitted = fit_weights(kinds, *SIZES[name])
+    return fitted | {"rates": fit_rates(kinds, fitted)}
 
 
 def by_weighing(kinds):

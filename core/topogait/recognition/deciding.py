@@ -17,7 +17,7 @@ from topogait.values.arrays import Floats
 from topogait.values.signatures import Claim, Features, Person, Probe
 from topogait.values.walks import Walk
 
-PEOPLE_KEPT = 64
+PEOPLE_KEPT = 128
 """How many people's embedded walks stay in memory between probes."""
 
 

@@ -101,7 +101,8 @@ def map_rows(
 
 def unit_blocks(rows: Floats, block_sizes: Array) -> list[Floats]:
     """The (n, size) blocks of (n, d) signatures, each row of unit length. Zeros stay zeros."""
-    blocks = np.split(rows, np.cumsum(block_sizes)[:-1], axis=1)
+    ends = np.cumsum(block_sizes).tolist()
+    blocks = (rows[:, start:end] for start, end in zip([0, *ends], ends, strict=False))
     return [block / np.sqrt(np.vecdot(block, block)).clip(min=1e-30)[:, None] for block in blocks]
 
 

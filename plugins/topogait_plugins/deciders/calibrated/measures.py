@@ -14,6 +14,7 @@ from topogait_plugins.shared.blocks import has_traits, traits_and_headings, unit
 
 _LEAST_DISTANCE = 1e-4
 _NEAREST_STAND_INS = 4
+_PEOPLE_KEPT = 128
 
 
 class Measures(NamedTuple):
@@ -126,7 +127,7 @@ def _likenesses(claim: Claim, lengths: Ints) -> list[Any]:
     return [own, max(rivals, default=np.nan), np.average(overlaps.max(axis=1), weights=lengths)]
 
 
-@lru_cache(32)
+@lru_cache(_PEOPLE_KEPT)
 def _mean_traits(person: Person) -> Floats:
     return unit_rows(traits_and_headings(person.examples)[0].mean(axis=0))
 
@@ -150,7 +151,7 @@ def _split(rows: Floats, sizes: tuple[int, ...], used: tuple[bool, ...]) -> list
     return list(compress(unit_blocks(rows, np.array(sizes)), used))
 
 
-@lru_cache(32)
+@lru_cache(_PEOPLE_KEPT)
 def _examples(person: Person) -> list[Floats]:
     return _unit_blocks(person.examples, person.walks[0])
 
