@@ -28,7 +28,11 @@ SIZES = {"with traits": (10, 56, 3), "any signature": (4, 18, 2)}
 def importance(kind) -> float:
     """Real people under the default signature count most, and more so among several."""
     is_usual = kind.recipe in ("default", "no embedder") and kind.set != "synthetic"
-    is_same_view = kind.probes in (*decider_trials.SIDE, *decider_trials.CHANGED, *decider_trials.ALL_ROUND[:2])
+    is_same_view = kind.probes in (
+        *decider_trials.SIDE,
+        *decider_trials.CHANGED,
+        *decider_trials.ALL_ROUND[:2],
+    )
     is_elsewhere = kind.set == "kth" and kind.enrolled == "d1/default/.*" and kind.size > 2
     is_plain = kind.probes in (decider_trials.NORMAL, "clean/2") or kind.size >= 25
     return (
