@@ -21,8 +21,8 @@ from topogait_plugins.deciders.calibrated.decider import SETTINGS
 RATE, FEWEST_STRANGERS = 0.02, 60
 HARDEST = ("cl-02/090", "cl-0./090", decider_trials.ALL_ROUND[1])
 # The switches to start from, the weights that are left after pruning, and the seed. Seeds trade a
-# few points between kinds; these named the most members in the tuning trials.
-SIZES = {"with traits": (10, 56, 3), "any signature": (4, 18, 2)}
+# few points between kinds; these gave the most even figures in the tuning trials.
+SIZES = {"with traits": (10, 62, 3), "any signature": (4, 18, 2)}
 
 
 def importance(kind) -> float:
@@ -37,7 +37,7 @@ def importance(kind) -> float:
     is_plain = kind.probes in (decider_trials.NORMAL, "clean/2") or kind.size >= 25
     return (
         (1 if is_usual else 0.3)
-        * (16 if is_elsewhere or (is_same_view and is_plain) else 2 if kind.size > 2 else 1)
+        * (32 if is_elsewhere else 16 if is_same_view and is_plain else 2 if kind.size > 2 else 1)
         * (3 if "clean" in kind.probes else 1)
         * (4 if kind.size >= 25 and kind.probes in (decider_trials.NORMAL, *HARDEST) else 1)
     )

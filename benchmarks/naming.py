@@ -63,7 +63,7 @@ def trials(bench):
     for name, title, enrolled, size, groups in TRIALS:
         everyone = [who for who in bench.walks(name) if bench.person(name, who, enrolled).walks]
         random, counts = np.random.default_rng(0), {group: np.zeros(5) for group in groups}
-        orders = [random.permutation(everyone) for _ in range(1 if len(everyone) > 20 else 6)]
+        orders = [random.permutation(everyone) for _ in range(2 if len(everyone) > 20 else 6)]
         for names in np.concatenate(
             [order[: len(order) // size * size] for order in orders]
         ).reshape(-1, size):

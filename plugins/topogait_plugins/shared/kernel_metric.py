@@ -26,7 +26,7 @@ _MOST_LIKENESSES = 256
 _KERNEL_WIDTH = 2.0  # in mean squared distances between walks
 _DETAIL_SHRINKAGE, _DETAIL_WEIGHT = 0.3, 0.8
 _TRAIT_SHRINKAGE, _HEADING_SCALE = 1.0, 0.4
-_WEIGHTS_WITH_TRAITS = (0.55, 0.85, 1.0)  # of detail, shipped traits and tuned traits
+_WEIGHTS_WITH_TRAITS = (0.43, 0.67, 0.79)  # of detail, shipped traits and tuned traits
 
 
 @frozen
@@ -47,7 +47,7 @@ class KernelMetric:
 
     metric: Arrays | None = None
     components: int = field(default=160, validator=ge(1))
-    landmarks: int = field(default=1500, validator=ge(2))
+    landmarks: int = field(default=3000, validator=ge(2))
     penalty: float = field(default=0.1, validator=gt(0))
 
     def train(self, people: Iterable[Person]) -> Self:
