@@ -37,6 +37,7 @@ class FromAfar(NormalisedHeight):
 
 
 WHITENED = {"embedder": None, "matcher": "whitened"}
+LAST = WHITENED | {"augmenters": ["coat", "bag", "pace", "slow-camera"]}
 UNLEARNED = {"embedder": None, "matcher": "cosine", "augmenters": []}
 STEPS = {
     "GEI, plain cosine": ("gei", UNLEARNED | {"encoder.bands": [1], "encoder.power": 1}),
@@ -51,13 +52,14 @@ STEPS = {
     "and coat variants": ("default", WHITENED | {"augmenters": ["coat"]}),
     "and a bag variant": ("default", WHITENED | {"augmenters": ["coat", "bag"]}),
     "and two other paces": ("default", WHITENED | {"augmenters": ["coat", "bag", "pace"]}),
-    "and a slow camera: **default**": ("default", {}),
-    "default, with the papers' upright planes": (
+    "and a slow camera": ("default", LAST),
+    "the last, with the papers' upright planes": (
         "default",
-        WHITENED | {"filtration.planes": ["Pyt", "Pxt", "Pob1", "Pob2"]},
+        LAST | {"filtration.planes": ["Pyt", "Pxt", "Pob1", "Pob2"]},
     ),
-    "default, with death places": ("default", WHITENED | {"vectoriser.places": "deaths"}),
-    "default, walkers shrunk to 35 pixels": ("default", WHITENED | {"aligner": "from-afar"}),
+    "the last, with death places": ("default", LAST | {"vectoriser.places": "deaths"}),
+    "the last, walkers shrunk to 35 pixels": ("default", LAST | {"aligner": "from-afar"}),
+    "the last, with slanted variants and the embedder: `default`": ("default", {}),
 }
 
 

@@ -4,6 +4,7 @@ import pytest
 from helpers import save_people, sql, walk_array
 from topogait import Enrolment, Gallery, InputError, RecipeError, StoreError, UsageError
 from topogait.gallery import fitting
+from topogait.synthetic.camera import Camera
 from topogait.synthetic.filming import Crossing, film
 from topogait.synthetic.walker import Walker
 
@@ -45,11 +46,13 @@ def test_verify_agrees_with_identify_under_a_decider_that_accepts_anything(enrol
 
 
 def test_an_answer_says_at_which_rate_it_would_be_named(enrolled):
-    answers = (enrolled.identify(walk_array(seed, 2, bag=True))[0] for seed in range(30))
-    seed, answer = next((k, a) for k, a in enumerate(answers) if 1e-5 < a.false_match_rate < 0.5)
+    ada = Walker.from_seed(0)
+    walks = (ada.silhouettes(camera=Camera(heading, 4, 5)) for heading in range(85, 0, -5))
+    answers = ((walk, enrolled.identify(walk)[0]) for walk in walks)
+    walk, answer = next((w, a) for w, a in answers if 1e-5 < a.false_match_rate < 0.5)
     for factor, name in ((1, answer.candidates[0].name), (0.98, None)):
         rate = {"decider.false_match_rate": factor * answer.false_match_rate}
-        (again,) = Gallery(enrolled.path, overrides=rate).identify(walk_array(seed, 2, bag=True))
+        (again,) = Gallery(enrolled.path, overrides=rate).identify(walk)
         assert again.identity == name
 
 

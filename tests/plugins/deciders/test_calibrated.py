@@ -57,5 +57,7 @@ def test_strangers_are_named_no_more_than_is_promised(recipe, kind):
     )
     for promised in (0.002, 0.02, 0.1):
         assert np.mean(rates <= promised) <= promised
+    # Naming nobody would keep the promise too. From the front, people differ least.
     if kind != "another heading":
-        assert np.mean([d.identity == name for is_member, name, d in found if is_member]) > 0.4
+        named = np.mean([d.identity == name for is_member, name, d in found if is_member])
+        assert named > (0.2 if kind == "two headings" else 0.4)
