@@ -72,7 +72,7 @@ def test_broken_subject_005_is_explained(data, casia_b_gallery):
     assert done.returncode == 1
     assert [line.split(": ")[2][:16] for line in errors(done)] == [
         "the walk is too ",
-        "no moving person",
+        "the figure in fr",
     ]
 
 

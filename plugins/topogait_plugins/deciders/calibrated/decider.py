@@ -17,6 +17,8 @@ from topogait_plugins.deciders.calibrated.weighing import Weighing, rate_of, str
 from topogait_plugins.shared.blocks import has_traits
 
 SETTINGS = Path(__file__).with_name("settings.json")
+_LEAST_RATE = 1e-6
+_SAME_WALK = -5  # only an enrolled walk itself comes this near, and the trials hold none
 
 
 @frozen
@@ -34,7 +36,7 @@ class Calibrated:
         What the recipe's signature makes of some synthetic walks. It is measured by itself.
     """
 
-    false_match_rate: float = field(default=0.02, validator=[ge(1e-6), le(0.5)])
+    false_match_rate: float = field(default=0.02, validator=[ge(_LEAST_RATE), le(0.5)])
     margin: float = field(default=1.25, validator=ge(0))
     stand_ins: Arrays | None = None
 
@@ -44,10 +46,12 @@ class Calibrated:
     def evidence(self, claim: Claim) -> float:
         if self.stand_ins is None:
             raise RecipeError("decider calibrated has not been fitted")
-        measures = np.array([measure(claim, self.stand_ins)])
+        measured = measure(claim, self.stand_ins)
+        if measured.near < _SAME_WALK and not measured.rival_near < _SAME_WALK:
+            return _LEAST_RATE
         is_default = has_traits(claim.probe[0])
         weighing = _weighings()["with traits" if is_default else "any signature"]
-        strengths = strength(measures, weighing) - (0 if is_default else self.margin)
+        strengths = strength(np.array([measured]), weighing) - (0 if is_default else self.margin)
         return float(rate_of(strengths, weighing)[0])
 
 
