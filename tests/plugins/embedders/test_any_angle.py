@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from topogait import Gallery, Pipeline
+from topogait.recognition import embedding
 from topogait.synthetic.camera import Camera
 from topogait.synthetic.walker import Walker
 from topogait_plugins.embedders.any_angle import AnyAngle
@@ -51,6 +52,7 @@ def test_it_keeps_the_signature_and_tells_the_heading(heading_deg):
 
 
 def test_another_signature_runs_without_it_and_says_so(tmp_path, caplog):
+    embedding._say_once.cache_clear()  # an earlier test in this process may have heard it
     scores = []
     for name, overrides in (("joined", {}), ("plain", PLAIN)):
         gallery = gallery_of(tmp_path / name, {"vectoriser.power": 0.6, **overrides}, PEOPLE[:2])
