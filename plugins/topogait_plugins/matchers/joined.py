@@ -6,7 +6,12 @@ from attrs import evolve, frozen
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Floats
 from topogait.values.signatures import map_rows
-from topogait_plugins.shared.blocks import ANY_ANGLE_SIZES, traits_and_headings, unit_rows
+from topogait_plugins.shared.blocks import (
+    ANY_ANGLE_SIZES,
+    mean_traits,
+    traits_and_headings,
+    unit_rows,
+)
 
 _LEARNED = sum(ANY_ANGLE_SIZES)
 # Of two guesses at a heading: the first is about 25 degrees apart, and the second about 15.
@@ -29,9 +34,8 @@ class JoinedIndex:
     def template(self, person: Person) -> Array:
         """Each look, then the bytes of their mean traits and of all their headings."""
         looks = np.atleast_2d(self.signatures.template(without_traits(person)))
-        traits = unit_rows(traits_and_headings(person.examples)[0].mean(axis=0))
         headings = traits_and_headings(person.vectors)[1].max(axis=0)
-        learned = np.concatenate([traits, headings]).astype("<f4").view(looks.dtype)
+        learned = np.concatenate([mean_traits(person), headings]).astype("<f4").view(looks.dtype)
         return np.hstack([looks, np.tile(learned, (len(looks), 1))])
 
     def score(self, probes: Floats, templates: Array) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topogait import Features, RecipeError
+from topogait import Features, Person, RecipeError
 from topogait.values.arrays import Floats
 
 BAND_WEIGHTS = (1.0, 0.25, 0.25, 0.25, 0.25, 0.65, 1.0, 1.0)
@@ -20,6 +20,11 @@ def has_traits(walk: Features) -> bool:
 def traits_and_headings(rows: Floats) -> list[Floats]:
     """The two blocks that ``any-angle`` has appended to (n, d) rows."""
     return np.hsplit(rows[:, -sum(ANY_ANGLE_SIZES) :], [ANY_ANGLE_SIZES[0]])
+
+
+def mean_traits(person: Person) -> Floats:
+    """A person's unit traits, over their walks and augmented walks."""
+    return unit_rows(traits_and_headings(person.examples)[0].mean(axis=0))
 
 
 def block_weights(weights: tuple[float, ...], walk: Features) -> Floats:

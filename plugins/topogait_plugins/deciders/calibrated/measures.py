@@ -10,7 +10,7 @@ import numpy as np
 from topogait import Arrays, Claim, Features, Person
 from topogait.values.arrays import Floats, Ints
 from topogait.values.signatures import unit_blocks
-from topogait_plugins.shared.blocks import has_traits, traits_and_headings, unit_rows
+from topogait_plugins.shared.blocks import has_traits, mean_traits, traits_and_headings, unit_rows
 
 _LEAST_DISTANCE = 1e-4
 _NEAREST_STAND_INS = 4
@@ -127,9 +127,7 @@ def _likenesses(claim: Claim, lengths: Ints) -> list[Any]:
     return [own, max(rivals, default=np.nan), np.average(overlaps.max(axis=1), weights=lengths)]
 
 
-@lru_cache(_PEOPLE_KEPT)
-def _mean_traits(person: Person) -> Floats:
-    return unit_rows(traits_and_headings(person.examples)[0].mean(axis=0))
+_mean_traits = lru_cache(_PEOPLE_KEPT)(mean_traits)
 
 
 def _summarised(ours: list[Floats], theirs: list[Floats]) -> Floats:
