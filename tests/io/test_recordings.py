@@ -29,7 +29,7 @@ def film(path, codec="libx264", rate=25, stamp_s=None, images=IMAGES, **options)
     with av.open(path, "w", format=kind, container_options=muxing) as video:
         stream = video.add_stream(codec, rate, options={"g": "25", "bf": "0", **options})
         context = stream.codec_context
-        context.height, context.width = SCENE.shape[:2]
+        context.height, context.width = images[0].shape[:2]
         context.pix_fmt = LAYOUTS.get(codec, "yuv420p")
         if stamp_s:
             context.time_base = TICK_S
@@ -201,6 +201,15 @@ def test_fields_are_not_combed(tmp_path):
     assert_times(frames, count=9)
     either_field = min(difference(frames[4].image, bar(position)) for position in (32, 36))
     assert either_field < difference(woven[4], bar(32)) / 2
+
+
+@pytest.mark.parametrize("codec", ["libx264", "mjpeg"])
+@pytest.mark.parametrize("size", [(1280, 720), (1284, 724), (1282, 722)])
+def test_720p_is_halved_in_its_own_colours(codec, size, tmp_path):
+    images = [cv2.resize(image, size) for image in IMAGES[:3]]
+    frames = read(film(tmp_path / "hd.mkv", codec, images=images))
+    for frame, image in zip(frames, images, strict=True):
+        assert difference(frame.image, cv2.resize(image, None, fx=0.5, fy=0.5)) < 3
 
 
 def test_ycgco(tmp_path):

@@ -11,6 +11,7 @@ import av
 import cv2
 import numpy as np
 from av.filter import Graph
+from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
 from topogait.values.arrays import Array
@@ -23,6 +24,7 @@ WORKING_PIXELS = 800 * 600
 # Colour spaces, by their numbers in ITU-T H.273.
 _BT601, _YCGCO, _UNSPECIFIED = 5, 8, 2
 _CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
+_PLANAR = {"yuv420p", "yuvj420p"}
 _YCGCO_TO_BGR = np.array([[1, -1, -1, 256], [1, 1, 0, -128], [1, -1, 1, 0]], np.float32)
 
 
@@ -45,6 +47,7 @@ class Converter:
         self._height = max(first.height // self.pixel_size, 1)
         self._layout = _layout_for(first.format)
         self._reformatter = VideoReformatter()
+        self._half = _half_for(first, self._width, self._height)
         matrix = first.side_data.get("DISPLAYMATRIX")
         self._matrix = np.eye(3) if matrix is None else np.frombuffer(bytes(matrix), np.int32)
 
@@ -52,6 +55,8 @@ class Converter:
         is_ycgco = picture.colorspace == _YCGCO and self._layout == "bgr24"
         if picture.colorspace not in _CONVERTIBLE:
             picture.colorspace = _BT601
+        if self._half is not None:
+            picture = _halved(picture, self._half)
         picture.color_trc = picture.color_primaries = _UNSPECIFIED  # some are refused; none matter
         image: Array = self._reformatter.reformat(
             picture,
@@ -71,6 +76,28 @@ class Converter:
         if abs(turn_down) > abs(across):
             image, across, down = image.swapaxes(0, 1), turn_across, turn_down
         return image[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
+
+
+def _half_for(picture: av.VideoFrame, width: int, height: int) -> av.VideoFrame | None:
+    """Room for a picture that is to be halved, as 720p is. FFmpeg takes longest over that."""
+    is_plain = picture.format.name in _PLANAR and picture.planes[0].line_size > 0
+    is_half = (2 * width, 2 * height) == (picture.width, picture.height)
+    if is_plain and is_half and width % 2 == height % 2 == 0:
+        return av.VideoFrame(width, height, picture.format.name)
+    return None
+
+
+def _halved(picture: av.VideoFrame, half: av.VideoFrame) -> av.VideoFrame:
+    for source, target in zip(picture.planes, half.planes, strict=True):
+        size = target.width, target.height
+        cv2.resize(_samples(source), size, _samples(target), interpolation=cv2.INTER_AREA)
+    half.colorspace, half.color_range = picture.colorspace, picture.color_range
+    return half
+
+
+def _samples(plane: VideoPlane) -> Array:
+    rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)
+    return rows[:, : plane.width]
 
 
 def deinterlaced(
