@@ -64,6 +64,11 @@ def lean_kernel(function: Function) -> Function:
     return _cached(function, _nrt=False)
 
 
+def summing_kernel(function: Function) -> Function:
+    """A `lean_kernel` that may add floats in any order, and so many at a time."""
+    return _cached(function, _nrt=False, fastmath={"reassoc", "contract"})
+
+
 def _cached(function: Function, **options: Any) -> Function:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:

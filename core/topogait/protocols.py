@@ -168,6 +168,14 @@ class Index(Protocol):
 
 
 @runtime_checkable
+class BatchIndex(Index, Protocol):
+    """An index that makes many templates faster together than one by one."""
+
+    def templates(self, people: Sequence[Person]) -> list[Array]:
+        """Return each one's `template`."""
+
+
+@runtime_checkable
 class Matcher(Protocol):
     """Learns from enrolled people how to compare signatures."""
 

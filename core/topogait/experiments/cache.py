@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 from attrs import Factory, define
@@ -15,7 +16,7 @@ from topogait.experiments.describing import Made, Need, Use
 from topogait.experiments.digests import content_digest
 from topogait.experiments.features import StoredFeatures
 from topogait.experiments.remembering import RememberingBackend
-from topogait.io.files import replacing
+from topogait.io.files import DRAFT_SUFFIX
 from topogait.io.footage import Footage
 from topogait.parallel.workers import Lazily, Workers, anchored
 from topogait.pipeline.pipeline import FITTING_WALKS, Pipeline
@@ -187,5 +188,6 @@ def _read(entry: Path) -> bytes:
 
 def _write(entry: Path, content: bytes) -> None:
     if content:
-        with replacing(entry, durable=False) as draft:
-            draft.write_bytes(content)
+        with NamedTemporaryFile(dir=entry.parent, suffix=DRAFT_SUFFIX, delete=False) as draft:
+            draft.write(content)
+        Path(draft.name).replace(entry)  # one that a power cut damages fails its checksum

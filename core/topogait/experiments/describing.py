@@ -48,10 +48,12 @@ def describe_input(pipeline: Pipeline, job: tuple[str, Sequence[Need]]) -> list[
             made.append(Made(walk))
             continue
         backend = RememberingBackend(pipeline.recipe.backend, need.barcodes)
-        features = _features(with_backend(pipeline, backend), walk, need.use)
+        remembers = need.keeps_barcodes or bool(need.barcodes)
+        chosen = with_backend(pipeline, backend) if remembers else pipeline
+        features = _features(chosen, walk, need.use)
         packed_walk = packing.pack_walk(walk) if are_new else b""
         barcodes = backend.packed() if backend.new and need.keeps_barcodes else b""
-        made.append(Made(features, packed_walk, barcodes, bool(backend.new)))
+        made.append(Made(features, packed_walk, barcodes, bool(backend.new) or not remembers))
     return made
 
 

@@ -1,7 +1,8 @@
 """Runs trials: fits on what is enrolled, and notes how each probe fares."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,18 +13,18 @@ from topogait.experiments.outcomes import ABSTAINED, POOLED, Findings, Outcome, 
 from topogait.recipes.recipe import Recipe
 from topogait.recognition.classifying import Examples, FittedClassifier
 from topogait.recognition.deciding import Recogniser
-from topogait.recognition.embedding import embed
-from topogait.recognition.matching import Templates
+from topogait.recognition.embedding import embed, embed_probes
+from topogait.recognition.matching import Templates, templates_of
 from topogait.values.arrays import Floats
-from topogait.values.signatures import Features, Person, Probe
+from topogait.values.signatures import Person, Probe
 from topogait.values.trials import Record, Trial
 
-Load: TypeAlias = Callable[[Record], list[Features]]
+Load: TypeAlias = Callable[[Record], Probe]
 Answers: TypeAlias = Iterator[tuple[Floats, dict[str, Any]]]
 """Each probe's scores, with the fields of its `Outcome` that do not follow from them."""
 
 _PROBES_PER_CHUNK = 256
-_KEPT_IN_MEMORY = 1000
+_KEPT_IN_MEMORY, _LOADED_AT_ONCE = 1000, 32
 
 
 @frozen(eq=False)
@@ -46,11 +47,9 @@ class _Judge:
 
 def run_batch(recipe: Recipe, batch: Batch) -> Findings:
     """Run the trials, loading each walk's features once."""
-    load: Load = batch.features.load
-    if recipe.embedder and not recipe.lacks_arrays("embedder"):
-        load = partial(_embedded, recipe, load)
+    load, findings = _loader(recipe, batch.features), Findings()
+    if not recipe.lacks_arrays("embedder"):
         recipe = recipe.with_plugin("embedder", None)
-    load, findings = lru_cache(_KEPT_IN_MEMORY)(load), Findings()
     for number, trial in batch.trials:
         enrolled = batch.features.usable(trial.enrolled)
         if trial.label:
@@ -62,8 +61,18 @@ def run_batch(recipe: Recipe, batch: Batch) -> Findings:
     return findings
 
 
-def _embedded(recipe: Recipe, load: Load, record: Record) -> list[Features]:
-    return embed(recipe, load(record))
+def _loader(recipe: Recipe, features: StoredFeatures) -> Load:
+    """Gives a record's features, embedded unless each trial has to fit the embedder."""
+
+    def load(records: Sequence[Record]) -> list[Probe]:
+        probes: list[Probe] = [features.load(record) for record in records]
+        return probes if recipe.lacks_arrays("embedder") else embed_probes(recipe, probes)
+
+    records = list(features.entries)
+    if len(records) > _KEPT_IN_MEMORY:
+        return lru_cache(_KEPT_IN_MEMORY)(lambda record: load([record])[0])
+    chunks = (records[at : at + _LOADED_AT_ONCE] for at in range(0, len(records), _LOADED_AT_ONCE))
+    return dict(zip(records, chain.from_iterable(map(load, chunks)), strict=True)).__getitem__
 
 
 def _classifier(recipe: Recipe, enrolled: list[Record], load: Load, label: str) -> _Judge:
@@ -93,7 +102,7 @@ def _recogniser(recipe: Recipe, enrolled: list[Record], load: Load, *, by_walk: 
         """The same fit, with a template for each walk."""
         index, fitted = recogniser.templates.index, recogniser.recipe
         walks = (Person(r["subject"], embed(fitted, load(r))) for r in enrolled)
-        templates = {str(k): index.template(walk) for k, walk in enumerate(walks)}
+        templates = {str(k): each for k, each in enumerate(templates_of(index, walks))}
         return evolve(recogniser, templates=Templates.of(index, templates))
 
     def answer(probes: Sequence[Probe]) -> Answers:

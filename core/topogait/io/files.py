@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 
 DRAFT_SUFFIX = ".topogait-draft"
@@ -20,39 +19,9 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
     The folder of a killed process is in plain sight, and the next draft beside it removes it.
     """
-    _remove_abandoned_drafts(path.parent)
-    with _draft(path) as draft:
-        yield draft
-
-
-@contextmanager
-def replacing(path: str | os.PathLike[str], *, durable: bool = True) -> Iterator[Path]:
-    """A draft that takes the place of `path` once it is written without error.
-
-    Unless `durable`, a power cut may leave the file damaged, which a cache can afford.
-    """
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise OSError(0, "is not an ordinary file", os.fspath(path))
-    # A cache's folder is too long to be listed again for each entry.
-    (_remove_abandoned_drafts if durable else _remove_abandoned_drafts_once)(target.parent)
-    with _draft(target) as draft:
-        yield draft
-        if durable:
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())
-        draft.replace(target)
-
-
-def from_folder(folder: Path, typed: str | Path) -> Path:
-    """A path as a user typed it in a file in `folder`."""
-    return folder / os.path.expanduser(typed)  # noqa: PTH111 (Path raises for an unknown ~name)
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[Path]:
     from filelock import FileLock
 
+    _remove_abandoned_drafts(path.parent)
     try:
         folder = Path(tempfile.mkdtemp(DRAFT_SUFFIX, f"{path.name[:40]}.", path.parent))
     except OSError as error:
@@ -66,6 +35,24 @@ def _draft(path: Path) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A draft that takes the place of `path` once it is written without error."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise OSError(0, "is not an ordinary file", os.fspath(path))
+    with draft_beside(target) as draft:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def from_folder(folder: Path, typed: str | Path) -> Path:
+    """A path as a user typed it in a file in `folder`."""
+    return folder / os.path.expanduser(typed)  # noqa: PTH111 (Path raises for an unknown ~name)
+
+
 def _remove_abandoned_drafts(parent: Path) -> None:
     from filelock import FileLock
 
@@ -75,6 +62,3 @@ def _remove_abandoned_drafts(parent: Path) -> None:
             with FileLock(folder / _LOCK, timeout=0):
                 pass
             shutil.rmtree(folder)
-
-
-_remove_abandoned_drafts_once = cache(_remove_abandoned_drafts)

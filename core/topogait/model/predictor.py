@@ -9,7 +9,13 @@ from attrs import asdict, frozen
 from topogait.errors import InputError
 from topogait.protocols import Classifier, PortableClassifier
 from topogait.recipes.recipe import Recipe
-from topogait.recognition.classifying import Examples, FittedClassifier, fit_sharpness, held_out
+from topogait.recognition.classifying import (
+    Examples,
+    FittedClassifier,
+    fit_sharpness,
+    held_out,
+    log_chances,
+)
 from topogait.recognition.embedding import embed
 from topogait.recognition.novelty import Novelty
 from topogait.results import Classification
@@ -35,13 +41,13 @@ class Predictor:
 
     def label(self, source: str, span: tuple[int, int], walk: Features) -> Classification:
         """The likeliest label of a walk. It is less sure of one that is new to it, or abstains."""
-        from scipy.special import softmax
-
         walks = embed(self.recipe, [walk])
         if not (trust := float(self.novelty.trust(walks)[0])):
             return Classification(source, span, None, None, {}, UNLIKE)
         (scores,) = self.classifier.scores(walks)
-        chances = softmax(scores * self.sharpness * trust).astype(float).round(4).tolist()
+        chances = (
+            np.exp(log_chances(scores * self.sharpness * trust)).astype(float).round(4).tolist()
+        )
         best = int(scores.argmax())
         by_label = dict(zip(self.labels, chances, strict=True))
         return Classification(source, span, self.labels[best], chances[best], by_label)

@@ -8,7 +8,7 @@ import numpy as np
 from topogait.errors import PluginError
 from topogait.protocols import Augmenter, Encoder
 from topogait.values.signatures import Features
-from topogait.values.walks import KNEE_LEVEL, Volume, leg_spread
+from topogait.values.walks import KNEE_LEVEL, Volume, column_counts, leg_spread
 
 
 def features_of(
@@ -39,5 +39,5 @@ def _stride_swing(volume: Volume) -> float:
     top, bottom = volume.band
     height = volume.voxels.shape[1] / (bottom - top)
     knees = max(round((KNEE_LEVEL - top) * height), 0)
-    legs = volume.voxels[:, knees:].view(np.uint8).sum(axis=1, dtype=np.uint16)
+    legs = column_counts(volume.voxels[:, knees:])
     return float(leg_spread(legs).std() / height)

@@ -113,13 +113,22 @@ def held_out(
     folds: int = _FOLDS,
 ) -> Floats:
     """Each walk's row from what `fit` gives when it has not seen that walk's person."""
-    from sklearn.model_selection import StratifiedGroupKFold
+    fold_of = _folds(examples, min(folds, *examples.people_per_class()))
+    tested = [fold_of == fold for fold in np.unique(fold_of)]
+    rows = [fit(examples[~each])(examples[each].walks) for each in tested]
+    return np.concatenate(rows)[np.argsort(np.argsort(fold_of, kind="stable"))]
 
-    classes = examples.classes
-    splitter = StratifiedGroupKFold(min(folds, *examples.people_per_class()))
-    splits = [each for each in splitter.split(classes, classes, examples.people) if len(each[1])]
-    rows = [fit(examples[training])(examples[tested].walks) for training, tested in splits]
-    return np.concatenate(rows)[np.argsort(np.concatenate([tested for _, tested in splits]))]
+
+def _folds(examples: Examples, count: int) -> Ints:
+    """Each walk's fold. A person's all go to the one that has least of their classes so far."""
+    people, own = np.unique(examples.people, return_inverse=True)
+    shares = np.zeros((len(people), examples.class_count))
+    np.add.at(shares, (own, examples.classes), 1 / np.bincount(examples.classes)[examples.classes])
+    filled, folds = np.zeros((count, examples.class_count)), np.empty(len(people), int)
+    for person in np.argsort(-shares.max(axis=1), kind="stable"):
+        folds[person] = (filled @ shares[person]).argmin()
+        filled[folds[person]] += shares[person]
+    return folds[own]
 
 
 def fit_sharpness(scores: Floats, classes: Ints) -> float:
@@ -128,18 +137,16 @@ def fit_sharpness(scores: Floats, classes: Ints) -> float:
     This is temperature scaling, with labels taken as equally likely. As in Platt's method the
     targets are softened, so that a few walks without a mistake do not claim certainty.
     """
-    from scipy.optimize import minimize_scalar
-    from scipy.special import log_softmax
-
     counts, class_count = np.bincount(classes)[classes, None], scores.shape[1]
     own = classes[:, None] == np.arange(class_count)
     targets = np.where(own, counts + 1, 1 / (class_count - 1)) / (counts + 2) / counts
-    unit = 1 / max(float(np.ptp(scores, axis=1).mean()), 1e-12)
+    factors = np.exp(np.linspace(-6, 6, 481)) / max(float(np.ptp(scores, axis=1).mean()), 1e-12)
+    return float(max(factors, key=lambda factor: (targets * log_chances(factor * scores)).sum()))
 
-    def loss(log_factor: float) -> float:
-        return float(-(targets * log_softmax(scores * unit * np.exp(log_factor), axis=1)).sum())
 
-    return float(unit * np.exp(minimize_scalar(loss, bounds=(-6, 6)).x))
+def log_chances(scores: Floats) -> Floats:
+    """The log of a softmax along the last axis."""
+    return scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)
 
 
 def _per_class(scores: Floats) -> Floats:

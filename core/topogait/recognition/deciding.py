@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from attrs import frozen
 from topogait.pipeline.pipeline import Pipeline
 from topogait.protocols import FittedDecider
 from topogait.recipes.recipe import Recipe
-from topogait.recognition.embedding import embed, with_fitted_embedder
+from topogait.recognition.embedding import embed, embed_probes, with_fitted_embedder
 from topogait.recognition.matching import Templates, sample_of
 from topogait.values.arrays import Floats
 from topogait.values.signatures import Claim, Features, Person, Probe
@@ -61,11 +60,11 @@ class Recogniser:
 
     def scores(self, probes: Sequence[Probe]) -> Floats:
         """The (probes, people) scores, for ranking alone."""
-        return self.templates.pooled_scores(self._embedded(probes))
+        return self.templates.pooled_scores(embed_probes(self.recipe, probes))
 
     def claims(self, probes: Sequence[Probe]) -> Iterator[tuple[Floats, Claim]]:
         """Each probe's scores, and the claim that it is its best candidate."""
-        templates, probes = self.templates, self._embedded(probes)
+        templates, probes = self.templates, embed_probes(self.recipe, probes)
         for probe, scores in zip(probes, templates.pooled_scores(probes), strict=True):
             order = np.argsort(-scores, kind="stable")
             best, *runners_up = (self.person(templates.names[k]) for k in order[:3])
@@ -80,10 +79,6 @@ class Recogniser:
             identity = claim.person.name if rate <= decider.false_match_rate else None
             decisions.append(Decision(scores, claim, rate, identity))
         return decisions
-
-    def _embedded(self, probes: Sequence[Probe]) -> list[Probe]:
-        stretches = iter(embed(self.recipe, [stretch for probe in probes for stretch in probe]))
-        return [list(islice(stretches, len(probe))) for probe in probes]
 
 
 def embedded_person(recipe: Recipe, person: Callable[[str], Person], name: str) -> Person:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 
 import attrs
 
@@ -11,7 +12,7 @@ from topogait.protocols import Embedder, TrainableMatcher
 from topogait.recipes.recipe import Recipe
 from topogait.recipes.suiting import differing_stage
 from topogait.values.fitted import Arrays
-from topogait.values.signatures import Features, Person
+from topogait.values.signatures import Features, Person, Probe
 
 _log = logging.getLogger(__name__)
 
@@ -20,6 +21,12 @@ def embed(recipe: Recipe, walks: Sequence[Features]) -> list[Features]:
     """The walks as the matcher, the decider and the classifier see them."""
     embedder = embedder_of(recipe)
     return embedder.transform(walks) if embedder and walks else list(walks)
+
+
+def embed_probes(recipe: Recipe, probes: Sequence[Probe]) -> list[Probe]:
+    """`embed` the stretches of many probes together."""
+    stretches = iter(embed(recipe, [stretch for probe in probes for stretch in probe]))
+    return [list(islice(stretches, len(probe))) for probe in probes]
 
 
 def is_trainable(recipe: Recipe) -> bool:

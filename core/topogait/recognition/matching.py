@@ -1,34 +1,47 @@
 """Scores probes against everyone's templates."""
 
 import zlib
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Self
 
 import numpy as np
 from attrs import frozen
 
-from topogait.protocols import Index, Matcher
+from topogait.protocols import BatchIndex, Index, Matcher
 from topogait.recognition import orientations
 from topogait.values.arrays import Array, Floats, Ints
 from topogait.values.signatures import Features, Person, Probe
 
 MAX_SAMPLE_ROWS = 3000
 """A matcher is fitted on at most about this many signatures, which bounds its cost."""
+_PEOPLE_AT_ONCE = 64
 
 
 def sample_of(names: Iterable[str], person: Callable[[str], Person]) -> list[Person]:
     """As many people as the cap allows, picked by a hash of their names."""
     sample, rows = [], 0
     for name in sorted(names, key=lambda name: (zlib.crc32(name.encode()), name)):
-        if not (walks := person(name).walks):
+        if not (walks := (whole := person(name)).walks):
             continue
         per_walk = 1 + len(walks[0].augmented)
         # No one person may crowd out the rest.
-        sample.append(Person(name, walks[: max(1, MAX_SAMPLE_ROWS // 20 // per_walk)]))
+        most = max(1, MAX_SAMPLE_ROWS // 20 // per_walk)
+        sample.append(Person(name, walks[:most]) if len(walks) > most else whole)
         rows += per_walk * len(sample[-1].walks)
         if rows >= MAX_SAMPLE_ROWS:
             break
     return sample
+
+
+def templates_of(index: Index, people: Iterable[Person]) -> Iterator[Array]:
+    """Each one's template, with only a few of them in memory."""
+    people = iter(people)
+    if isinstance(index, BatchIndex):
+        while some := list(islice(people, _PEOPLE_AT_ONCE)):
+            yield from index.templates(some)
+    else:
+        yield from map(index.template, people)
 
 
 @frozen(eq=False)
@@ -61,7 +74,7 @@ class Templates:
     def fit(cls, matcher: Matcher, names: Collection[str], person: Callable[[str], Person]) -> Self:
         """Fit on a sample and make everyone's template, asking for one `person` at a time."""
         index = matcher.fit(sample_of(names, person))
-        return cls.of(index, {name: index.template(person(name)) for name in names})
+        return cls.of(index, dict(zip(names, templates_of(index, map(person, names)), strict=True)))
 
     def scores(self, stretches: Sequence[Features]) -> Floats:
         """The (stretches, people) scores, each against that person's best look."""

@@ -1,6 +1,7 @@
 """Signatures, and what matchers and deciders are given."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from attrs import Factory, evolve, frozen
@@ -128,6 +129,11 @@ class Person:
     def examples(self) -> Floats:
         """`vectors`, followed by all their augmented versions."""
         return np.concatenate([self.vectors, *(walk.augmented for walk in self.walks)])
+
+    @cached_property
+    def kept_examples(self) -> Floats:
+        """`examples`, made once and shared by all who ask. Do not change it."""
+        return self.examples
 
 
 @frozen(eq=False)

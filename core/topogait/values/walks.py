@@ -16,6 +16,11 @@ KNEE_LEVEL = 0.72
 """Where the knees are, from 0 at the head to 1 at the feet."""
 
 
+def column_counts(masks: Bools) -> Ints:
+    """The (t, x) set pixels of (t, y, x) masks. Sums are fastest in the narrowest type."""
+    return masks.view(np.uint8).sum(axis=1, dtype=np.min_scalar_type(masks.shape[1]))  # type: ignore[no-any-return]
+
+
 def leg_spread(legs: Ints) -> Floats:
     """The (t,) width in pixels of the (t, x) counts of pixels below the knees."""
     shares = legs / legs.sum(axis=1, keepdims=True).clip(min=1)
@@ -160,7 +165,7 @@ class Walk:
         """The (t,) spread of the legs, as a share of the height. It peaks once in each step."""
         heights = self.boxes[:, 3]
         below_knee = np.arange(self.masks.shape[1]) >= KNEE_LEVEL * heights[:, None]
-        legs = (self.masks & below_knee[..., None]).sum(axis=1, dtype=np.int32)
+        legs = column_counts(self.masks & below_knee[..., None])
         return leg_spread(legs) / heights
 
 

@@ -27,8 +27,14 @@ def outline(voxels: Bools) -> tuple[Floats, Floats]:
 
 def centred(voxels: Bools) -> Volume:
     """Centre each frame again, as the aligner would have with the change in view."""
-    frames, _, columns = voxels.shape
-    padded = np.pad(voxels, ((0, 0), (0, 0), (columns, columns)))
-    starts = np.rint(median_columns(voxels) + columns / 2).astype(int)
-    windows = np.lib.stride_tricks.sliding_window_view(padded, columns, axis=2)
-    return Volume(windows[np.arange(frames), :, starts])
+    columns = voxels.shape[2]
+    return Volume(shifted(voxels, columns - np.rint(median_columns(voxels) + columns / 2)))
+
+
+def shifted(slices: Bools, distances: Floats) -> Bools:
+    """Move each slice of the first axis along the last, by its own whole number of pixels."""
+    moved, columns = np.zeros_like(slices), slices.shape[2]
+    for distance in set(distances.astype(int).tolist()):
+        left, right, own = max(-distance, 0), max(distance, 0), distances == distance
+        moved[own, :, right : columns - left] = slices[own, :, left : columns - right]
+    return moved

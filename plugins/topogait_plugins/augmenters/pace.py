@@ -7,6 +7,7 @@ from attrs import field, frozen
 from attrs.validators import gt, le
 
 from topogait import Volume
+from topogait.values.walks import column_counts
 from topogait_plugins.augmenters.drawing import centred, unit_of
 
 _HIP, _KNEE = 30, 46
@@ -33,10 +34,10 @@ def _at_pace(volume: Volume, change: float) -> Volume:
     voxels, unit = volume.voxels, unit_of(volume)
     frames, rows, columns = voxels.shape
     y, x = np.arange(rows)[:, None], np.arange(columns)
-    legs = np.count_nonzero(voxels[:, int(_KNEE * unit) :], axis=(0, 1))
+    legs = column_counts(voxels[:, int(_KNEE * unit) :]).sum(axis=0, dtype=int)
     middle = legs @ x / max(legs.sum(), 1)
     stretch = 1 + change * ((y / unit - _HIP) / (_KNEE - _HIP)).clip(0, 1)
     lean = change * _LEAN * unit * (1 - y / unit / _HIP).clip(min=0)
     sources = np.rint(middle + (x - middle) / stretch + lean).astype(int).clip(0, columns - 1)
     times = np.arange(0, frames, 1 + change).astype(int)
-    return centred(voxels[times][:, y, sources])
+    return centred(voxels[times].reshape(len(times), -1).take(y * columns + sources, axis=1))

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 from attrs import field, frozen
 from attrs.validators import gt, le
 
 from topogait import Volume
-from topogait_plugins.augmenters.drawing import centred
+from topogait_plugins.augmenters.drawing import centred, shifted
 
 
 @frozen
@@ -28,7 +27,6 @@ class Roll:
 
 
 def _slanted(volume: Volume, slant: float) -> Volume:
-    _, rows, columns = volume.voxels.shape
-    shear = np.array([[1, slant, -slant * rows / 2], [0, 1, 0]])
-    pictures = volume.voxels.view(np.uint8) * np.uint8(255)
-    return centred(np.stack([cv2.warpAffine(p, shear, (columns, rows)) for p in pictures]) > 127)
+    rows = volume.voxels.swapaxes(0, 1)
+    distances = np.rint(slant * (np.arange(len(rows)) - len(rows) / 2))
+    return centred(shifted(rows, distances).swapaxes(0, 1))

@@ -1,11 +1,13 @@
 """Joins an index on the signature, which is best from one angle, with traits that hold from any."""
 
-import numpy as np
-from attrs import evolve, frozen
+from collections.abc import Sequence
 
-from topogait import Index, Person, State
+import numpy as np
+from attrs import frozen
+
+from topogait import Person, State
+from topogait.protocols import BatchIndex
 from topogait.values.arrays import Array, Floats
-from topogait.values.signatures import map_rows
 from topogait_plugins.shared.blocks import (
     ANY_ANGLE_SIZES,
     mean_traits,
@@ -23,20 +25,20 @@ _NEUTRAL_SCORE = 0.2  # what the whitened signature usually gives the best of th
 class JoinedIndex:
     """Scores by the signature, for people who are enrolled at a probe's heading, and by traits."""
 
-    signatures: Index
+    signatures: BatchIndex
     share: float
     perfect_score = 1.0
 
     @property
     def state(self) -> State:
-        return {**self.signatures.state, "share": np.array(self.share)}
+        return self.signatures.state
 
     def template(self, person: Person) -> Array:
+        return self.templates([person])[0]
+
+    def templates(self, people: Sequence[Person]) -> list[Array]:
         """Each look, then the bytes of their mean traits and of all their headings."""
-        looks = np.atleast_2d(self.signatures.template(without_traits(person)))
-        headings = traits_and_headings(person.vectors)[1].max(axis=0)
-        learned = np.concatenate([mean_traits(person), headings]).astype("<f4").view(looks.dtype)
-        return np.hstack([looks, np.tile(learned, (len(looks), 1))])
+        return list(map(_with_traits, self.signatures.templates(people), people))
 
     def score(self, probes: Floats, templates: Array) -> Floats:
         width = 4 * _LEARNED // templates.itemsize
@@ -49,8 +51,7 @@ class JoinedIndex:
         return (self.share * signature + (1 - self.share) * traits).clip(-1, 1)
 
 
-def without_traits(person: Person) -> Person:
-    """The person without the learned blocks."""
-    sizes, weights = person.walks[0].block_sizes[:-2], person.walks[0].block_weights[:-2]
-    walks = map_rows(person.walks, lambda rows: rows[:, :-_LEARNED], [*sizes], [*weights])
-    return evolve(person, walks=walks)
+def _with_traits(looks: Array, person: Person) -> Array:
+    headings = traits_and_headings(person.vectors)[1].max(axis=0)
+    learned = np.concatenate([mean_traits(person), headings]).astype("<f4").view(looks.dtype)
+    return np.hstack([looks, np.tile(learned, (len(looks), 1))])

@@ -8,8 +8,8 @@ from attrs.validators import deep_iterable, ge, gt, le
 
 from topogait import Index, Person, State
 from topogait.values.arrays import Array, Bools, Floats
-from topogait_plugins.matchers.joined import JoinedIndex, without_traits
-from topogait_plugins.shared.blocks import has_traits, number_weights
+from topogait_plugins.matchers.joined import JoinedIndex
+from topogait_plugins.shared.blocks import has_traits, number_weights, signature_block_count
 from topogait_plugins.shared.looks import looks_of
 
 _PEOPLE_PER_CHUNK = 128
@@ -41,16 +41,19 @@ class Whitened:
     signature_share: float = field(default=0.75, validator=[ge(0), le(1)])
 
     def fit(self, people: Sequence[Person]) -> Index:
-        if has_traits(people[0].walks[0]):
-            return JoinedIndex(self.fit(list(map(without_traits, people))), self.signature_share)
-        scales = number_weights(self.weights, people[0].walks[0])
-        examples = [person.examples * scales for person in people]
-        means = np.stack([rows.mean(axis=0) for rows in examples])
-        spreads = [rows - mean for rows, mean in zip(examples, means, strict=True)]
+        walk = people[0].walks[0]
+        width = walk.block_sizes[: signature_block_count(walk)].sum()
+        scales = number_weights(self.weights, walk)[:width]
+        spreads = [person.kept_examples[:, :width] * scales for person in people]
+        means = np.stack([rows.mean(axis=0) for rows in spreads])
+        for rows, mean in zip(spreads, means, strict=True):
+            rows -= mean
         # Centring a gallery of one would leave nothing, so centring sets in as it grows.
         centre = means.mean(axis=0) * np.float32(1 - 1 / len(people) ** 2)
         nuisance = nuisance_basis(spreads, self.shrinkage, self.rank)
-        return self.restore({"scales": scales, "centre": centre, "nuisance": nuisance})
+        state = {"scales": scales, "centre": centre, "nuisance": nuisance}
+        share = {"share": np.array(self.signature_share)} if has_traits(walk) else {}
+        return self.restore(state | share)
 
     def restore(self, state: State) -> Index:
         index = _WhitenedIndex(state)
@@ -105,12 +108,17 @@ class _WhitenedIndex:
     perfect_score = 1.0
 
     def template(self, person: Person) -> Array:
+        return self.templates([person])[0]
+
+    def templates(self, people: Sequence[Person]) -> list[Array]:
         """Each look, whitened twice so that probes need not be: a float32 step and int8 levels."""
-        looks, nuisance = self._centred(looks_of(person)), self.state["nuisance"]
+        own, nuisance = list(map(looks_of, people)), self.state["nuisance"]
+        looks = self._centred(np.concatenate(own)[:, : nuisance.shape[1]])
         twice = looks - (looks @ nuisance.T) @ nuisance
         twice /= np.sqrt(np.vecdot(twice, looks).clip(min=1e-30))[:, None]
         steps = (np.abs(twice).max(axis=1, keepdims=True) / 127).clip(min=1e-30).astype("<f4")
-        return np.hstack([steps.view(np.int8), np.rint(twice / steps).astype(np.int8)])
+        rows = np.hstack([steps.view(np.int8), np.rint(twice / steps).astype(np.int8)])
+        return np.split(rows, np.cumsum([len(each) for each in own[:-1]], dtype=int))
 
     def score(self, probes: Floats, templates: Array) -> Floats:
         probes = self._centred(probes)

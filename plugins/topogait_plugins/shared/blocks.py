@@ -17,20 +17,26 @@ def has_traits(walk: Features) -> bool:
     return tuple(walk.block_sizes[-2:]) == ANY_ANGLE_SIZES and not walk.block_weights[-2:].any()
 
 
+def signature_block_count(walk: Features) -> int:
+    """How many blocks come before any that ``any-angle`` has appended."""
+    return len(walk.block_sizes) - len(ANY_ANGLE_SIZES) * has_traits(walk)
+
+
 def traits_and_headings(rows: Floats) -> list[Floats]:
     """The two blocks that ``any-angle`` has appended to (n, d) rows."""
-    return np.hsplit(rows[:, -sum(ANY_ANGLE_SIZES) :], [ANY_ANGLE_SIZES[0]])
+    traits, headings = ANY_ANGLE_SIZES
+    return [rows[:, -traits - headings : -headings], rows[:, -headings:]]
 
 
 def mean_traits(person: Person) -> Floats:
     """A person's unit traits, over their walks and augmented walks."""
-    return unit_rows(traits_and_headings(person.examples)[0].mean(axis=0))
+    return unit_rows(traits_and_headings(person.kept_examples)[0].mean(axis=0))
 
 
 def block_weights(weights: tuple[float, ...], walk: Features) -> Floats:
     """One weight for each block: as given, or else as the vectoriser advises."""
     chosen = walk.block_weights.copy()
-    count = len(chosen) - len(ANY_ANGLE_SIZES) * has_traits(walk)
+    count = signature_block_count(walk)
     if weights and len(weights) != count:
         raise RecipeError(f"matcher.weights has {len(weights)} numbers, for {count} blocks")
     chosen[: len(weights)] = weights
@@ -46,4 +52,4 @@ def number_weights(weights: tuple[float, ...], walk: Features) -> Floats:
 
 def unit_rows(rows: Floats) -> Floats:
     """Scale along the last axis to unit length. Zeros stay zeros."""
-    return rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(min=1e-30)  # type: ignore[no-any-return]
+    return rows / np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-30)[..., None]  # type: ignore[no-any-return]

@@ -7,6 +7,7 @@ import numpy as np
 
 from topogait import NOMINAL_RATE_HZ, Walk
 from topogait.values.arrays import Array, Bools, Floats
+from topogait.values.walks import column_counts
 
 _LONGEST_BRIDGE_S = 0.2
 _NEAR_ENOUGH = 0.05  # of the time between two frames
@@ -55,19 +56,18 @@ def between_frames(voxels: Bools, positions: Floats) -> Bools:
     for row, position in enumerate(positions.tolist()):
         before, share = int(position), position % 1
         if _NEAR_ENOUGH < share < 1 - _NEAR_ENOUGH:
-            resampled[row] = (1 - share) * signed_depth(before) + share * signed_depth(
-                before + 1
-            ) > 0
+            blend = (1 - share) * signed_depth(before) + share * signed_depth(before + 1)
+            resampled[row] = blend > 0
     return resampled
 
 
 def _depth(region: Bools) -> Array:
-    return cv2.distanceTransform(region.view(np.uint8), cv2.DIST_L2, 3).clip(max=99)
+    return np.minimum(cv2.distanceTransform(region.view(np.uint8), cv2.DIST_L2, 3), 99)
 
 
 def median_columns(masks: Bools) -> Floats:
     """For each frame, the x that has half of the body on either side."""
-    columns = masks.view(np.uint8).sum(axis=1, dtype=np.uint16)
+    columns = column_counts(masks)
     totals = columns.cumsum(axis=1, dtype=np.int32)
     half, frames = totals[:, -1] / 2, np.arange(len(masks))
     middle = (totals < half[:, None]).sum(axis=1)

@@ -1,7 +1,6 @@
 """What is measured of a claim. Distances are logs, from that between two stand-ins."""
 
-from functools import lru_cache
-from itertools import compress
+from functools import cache
 from math import log
 from typing import Any, NamedTuple
 
@@ -9,12 +8,11 @@ import numpy as np
 
 from topogait import Arrays, Claim, Features, Person
 from topogait.values.arrays import Floats, Ints
-from topogait.values.signatures import unit_blocks
 from topogait_plugins.shared.blocks import has_traits, mean_traits, traits_and_headings, unit_rows
+from topogait_plugins.shared.cosines import bounds_of, cosines_within
 
 _LEAST_DISTANCE = 1e-4
 _NEAREST_STAND_INS = 4
-_PEOPLE_KEPT = 128
 
 
 class Measures(NamedTuple):
@@ -90,26 +88,31 @@ def measure(claim: Claim, stand_ins: Arrays) -> Measures:
 
 def log_distances(walk: Features, person: Person) -> Floats:
     """The (orientations, examples, 2) mean log block distances: of all, and of the better half."""
-    return _summarised(_unit_blocks(walk.orientations, walk), _examples(person))
+    return _summarised(walk.orientations, person.kept_examples, _weighed_bounds(walk))
 
 
 def _distances(stretch: Features, claim: Claim, stand_ins: Arrays) -> list[float]:
-    probe, own = _unit_blocks(stretch.orientations, stretch), _examples(claim.person)
-    to_own = _summarised(probe, own).min(axis=0)
-    count = len(claim.person.walks)
+    own, count, bounds = (
+        claim.person.kept_examples,
+        len(claim.person.walks),
+        _weighed_bounds(stretch),
+    )
+    to_own = _summarised(stretch.orientations, own, bounds).min(axis=0)
     nearest = int(to_own[:count, 0].argmin())
     # The nearest walk rides along as a last row of the probe.
-    rows = [np.vstack([ours, theirs[nearest]]) for ours, theirs in zip(probe, own, strict=True)]
-    rivals = [_summarised(rows, _examples(rival)).min(axis=1) for rival in claim.runners_up]
+    rows = np.vstack([stretch.orientations, own[nearest]])
+    rivals = [
+        _summarised(rows, rival.kept_examples, bounds).min(axis=1) for rival in claim.runners_up
+    ]
     to_rivals = np.min(rivals, axis=0) if rivals else np.full((2, 2), np.nan)
-    cohort = _summarised(rows, _cohort(stand_ins, tuple(stretch.block_sizes), _used(stretch)))
+    cohort = _summarised(rows, stand_ins["signatures"], bounds)
     to_cohort = np.sort(cohort[..., 0])[:, :_NEAREST_STAND_INS].mean(axis=1)
-    to_others = np.delete(_summarised([r[-1:] for r in rows], own)[0, :count, 0], nearest)
+    to_others = _summarised(rows[-1:], own[:count], bounds)[0, :, 0]
     return [
         *to_own.min(axis=0),
         *to_rivals[:-1].min(axis=0),
         to_cohort[:-1].min(),
-        to_others.min() if count > 1 else np.nan,
+        np.delete(to_others, nearest).min() if count > 1 else np.nan,
         to_rivals[-1, 0],
         to_cohort[-1],
     ]
@@ -120,40 +123,25 @@ def _likenesses(claim: Claim, lengths: Ints) -> list[Any]:
         return [np.nan] * 3
     traits, headings = traits_and_headings(np.stack([stretch.vector for stretch in claim.probe]))
     own, *rivals = (
-        unit_rows(lengths @ traits) @ _mean_traits(person)
+        unit_rows(lengths @ traits) @ mean_traits(person)
         for person in (claim.person, *claim.runners_up)
     )
     overlaps = headings @ traits_and_headings(claim.person.vectors)[1].T
     return [own, max(rivals, default=np.nan), np.average(overlaps.max(axis=1), weights=lengths)]
 
 
-_mean_traits = lru_cache(_PEOPLE_KEPT)(mean_traits)
+def _summarised(ours: Floats, theirs: Floats, bounds: Ints) -> Floats:
+    logs = np.log(np.maximum(1 - cosines_within(ours, theirs, bounds), _LEAST_DISTANCE))
+    logs.sort()
+    return logs @ _averaging(len(bounds))
 
 
-def _summarised(ours: list[Floats], theirs: list[Floats]) -> Floats:
-    cosines = np.stack([one @ other.T for one, other in zip(ours, theirs, strict=True)], axis=-1)
-    logs = np.sort(np.log((1 - cosines).clip(min=_LEAST_DISTANCE)))
-    half = logs[..., : (logs.shape[-1] + 1) // 2]
-    return np.stack([logs.mean(axis=-1), half.mean(axis=-1)], axis=-1)
+@cache
+def _averaging(count: int) -> Floats:
+    """The (count, 2) weights that give the mean of all, and of the first half."""
+    counted = np.arange(count)[:, None] < (count, (count + 1) // 2)
+    return (counted / counted.sum(axis=0)).astype(np.float32)  # type: ignore[no-any-return]
 
 
-def _used(walk: Features) -> tuple[bool, ...]:
-    return tuple((walk.block_weights > 0).tolist())
-
-
-def _unit_blocks(rows: Floats, like: Features) -> list[Floats]:
-    return _split(rows, tuple(like.block_sizes), _used(like))
-
-
-def _split(rows: Floats, sizes: tuple[int, ...], used: tuple[bool, ...]) -> list[Floats]:
-    return list(compress(unit_blocks(rows, np.array(sizes)), used))
-
-
-@lru_cache(_PEOPLE_KEPT)
-def _examples(person: Person) -> list[Floats]:
-    return _unit_blocks(person.examples, person.walks[0])
-
-
-@lru_cache(4)
-def _cohort(stand_ins: Arrays, sizes: tuple[int, ...], used: tuple[bool, ...]) -> list[Floats]:
-    return _split(stand_ins["signatures"], sizes, used)
+def _weighed_bounds(walk: Features) -> Ints:
+    return bounds_of(walk)[walk.block_weights > 0]

@@ -58,12 +58,11 @@ def terms(measures: Floats) -> dict[str, Floats]:
 def strength(measures: Floats, weighing: Weighing) -> Floats:
     """The (n,) strengths of claims."""
     values = terms(measures)
-
-    def total(weights: Mapping[str, float]) -> Floats:
-        return sum((weight * values[name] for name, weight in weights.items()), 0 * values["one"])
-
-    switched = (gain * np.tanh(total(weights)) for gain, weights in weighing["switches"])
-    return sum(switched, total(weighing["direct"]))
+    gains = [gain for gain, _ in weighing["switches"]]
+    sums = [weighing["direct"], *(weights for _, weights in weighing["switches"])]
+    weights = np.array([[each.get(name, 0.0) for name in values] for each in sums])
+    direct, *switched = weights @ np.array(list(values.values()))
+    return direct + np.dot(gains, np.tanh(switched))  # type: ignore[no-any-return]
 
 
 def rate_of(strengths: Floats, weighing: Weighing) -> Floats:
