@@ -55,7 +55,9 @@ def diagrams(
         voxels = voxels.astype(bool)
     complex_ = _plugin("complex", border)(voxels_as_cubes).build(Volume(voxels))
     if callable(directions):
-        values = np.atleast_2d(directions(complex_.cells.vertices))
+        values = directions(complex_.cells.vertices)
+        if not (isinstance(values, list) and values and np.ndim(values[0])):  # spares a copy
+            values = np.atleast_2d(values)
         sweeps = [Sweep(str(k), values=row) for k, row in enumerate(values)]
     else:
         vectors = np.asarray(directions, dtype=float)

@@ -25,7 +25,7 @@ class Cells:
     faces : (f, 3) or (f, 4) uint32
         Rows of `vertices`, in order around each face.
     face_edges : uint32, shaped like `faces`
-        Rows of `edges`.
+        Rows of `edges`. Side k of a face joins its corner k to the next.
     """
 
     vertices: Floats
@@ -152,7 +152,8 @@ class Sweep:
     def at(self, vertices: Floats) -> Floats:
         """The (n,) finite values at (n, 3) `vertices`."""
         if self.direction is None:
-            values = np.array(self.values, dtype=float)
+            values = np.asarray(self.values, dtype=float, order="C")
+            values = values if values.flags.carray else values.copy()  # as kernels take them
         else:
             # Not a matrix product, whose rounding, and so whose ties, vary with the array's size.
             along_t, along_y, along_x = self.direction

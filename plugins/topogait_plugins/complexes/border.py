@@ -6,9 +6,10 @@ import numpy as np
 from attrs import frozen
 
 from topogait import Cells, Complex, Volume, Voxels
-from topogait.jit import kernel, lean_kernel
-from topogait.values.arrays import Bools, Ints
+from topogait.jit import lean_kernel
+from topogait.values.arrays import Bools, Floats, Ints
 from topogait_plugins.shared.corners import AXIS_BITS, border_corners, square_table
+from topogait_plugins.shared.memory import allocate
 
 
 @frozen
@@ -28,10 +29,7 @@ class CubicalBorder:
         return Complex(partial(self._list_cells, voxels), voxels)
 
     def _list_cells(self, voxels: Voxels) -> Cells:
-        corners = border_corners(voxels)
-        _, rows, columns = voxels.mask.shape
-        edges, squares, sides = _connect(corners, rows + 1, columns + 1, *_cells_below())
-        return Cells(corners[:, :3].astype(float), edges, squares, sides)
+        return _squares(voxels, split=False)
 
 
 @frozen
@@ -45,8 +43,26 @@ class SimplicialBorder(CubicalBorder):
     """
 
     def _list_cells(self, voxels: Voxels) -> Cells:
-        cubical = super()._list_cells(voxels)
-        return Cells(cubical.vertices, *_split(cubical.edges, cubical.faces, cubical.face_edges))
+        return _squares(voxels, split=True)
+
+
+def _squares(voxels: Voxels, *, split: bool) -> Cells:
+    spots, codes, layer_starts, first_layer, width, area = border_corners(voxels)
+    has_edge, has_square = _cells_below()
+    edge_count, square_count = _count_cells(codes[0], has_edge, has_square)
+    # A spare row lets every cell be written before it is known to exist, which saves a branch.
+    vertices, edges, (squares, sides) = allocate(
+        (float, len(codes[0]), 3),
+        (np.uint32, edge_count + 1 + split * square_count, 2),
+        (np.uint32, 2, square_count + 1, 6 if split else 4),
+    )
+    latest = np.zeros((2, area, 4), np.uint32)
+    corners = (spots[0], codes[0], layer_starts, first_layer, width)
+    _connect(*corners, has_edge, has_square, latest, vertices, edges, squares, sides)
+    if split:
+        _halve(edge_count, edges, squares[:-1], sides[:-1])
+    shape = (-1, 3 if split else 4)
+    return Cells(vertices, edges[:-1], squares[:-1].reshape(shape), sides[:-1].reshape(shape))
 
 
 @cache
@@ -60,59 +76,68 @@ def _cells_below() -> tuple[Bools, Bools]:
     return edges, np.ascontiguousarray(squares[:, :, 0])
 
 
-@kernel
-def _connect(
-    corners: Ints, rows: int, columns: int, has_edge: Bools, has_square: Bools
-) -> tuple[Ints, Ints, Ints]:
-    """List each edge and square at its highest corner, when all its other corners are known."""
-    # One spare row lets every cell be written before it is known to exist, which saves a branch.
-    edges = np.zeros((3 * len(corners) + 1, 2), np.uint32)
-    squares = np.empty((3 * len(corners) + 1, 4), np.uint32)
-    sides = np.empty((3 * len(corners) + 1, 4), np.uint32)
-    edge_below = np.zeros((len(corners), 3), np.uint32)
-    latest = np.zeros((rows + 1) * columns, np.uint32)
-    edge_count = square_count = 0
-    for vertex in range(len(corners)):
-        here = (corners[vertex, 1] + 1) * columns + corners[vertex, 2]
-        code = corners[vertex, 3]
-        below = (latest[here], latest[here - columns], latest[here - 1])
-        latest[here] = vertex
+@lean_kernel
+def _count_cells(codes: Ints, has_edge: Bools, has_square: Bools) -> tuple[int, int]:
+    edges = squares = 0
+    for vertex in range(len(codes)):
         for axis in range(3):
-            edges[edge_count, 0], edges[edge_count, 1] = below[axis], vertex
-            edge_below[vertex, axis] = edge_count
-            edge_count += has_edge[code, axis]
-        for normal, first, second in ((0, 1, 2), (1, 0, 2), (2, 0, 1)):
-            far_first, far_second = (
-                edge_below[below[first], second],
-                edge_below[below[second], first],
-            )
-            square, side = squares[square_count], sides[square_count]
-            square[0], square[1] = edges[far_first, 0], below[first]
-            square[2], square[3] = vertex, below[second]
-            side[0], side[1] = far_first, edge_below[vertex, first]
-            side[2], side[3] = edge_below[vertex, second], far_second
-            square_count += has_square[code, normal]
-    return edges[:edge_count], squares[:square_count], sides[:square_count]
-
-
-def _split(edges: Ints, squares: Ints, sides: Ints) -> tuple[Ints, Ints, Ints]:
-    all_edges = np.empty((len(edges) + len(squares), 2), np.uint32)
-    all_edges[: len(edges)] = edges
-    triangles, triangle_sides = np.empty((2, len(squares), 6), np.uint32)
-    _halve(squares, sides, len(edges), all_edges, triangles, triangle_sides)
-    return all_edges, triangles.reshape(-1, 3), triangle_sides.reshape(-1, 3)
+            edges += has_edge[codes[vertex], axis]
+            squares += has_square[codes[vertex], axis]
+    return edges, squares
 
 
 @lean_kernel
-def _halve(
-    squares: Ints, sides: Ints, first: int, edges: Ints, triangles: Ints, triangle_sides: Ints
+def _connect(
+    spots: Ints,
+    codes: Ints,
+    layer_starts: Ints,
+    first_layer: int,
+    width: int,
+    has_edge: Bools,
+    has_square: Bools,
+    latest: Ints,
+    vertices: Floats,
+    edges: Ints,
+    squares: Ints,
+    sides: Ints,
 ) -> None:
-    """Write each square's diagonal, as edges from `first` on, and its two triangles in one row."""
+    """List each edge and square at its highest corner, when all its other corners are known.
+
+    For this layer and the last, `latest` holds each spot's edges along t, y and x, and its vertex.
+    """
+    edge = square = np.uint32(0)
+    for layer in range(len(layer_starts) - 1):
+        now, before = layer & 1, ~layer & 1
+        for vertex in range(layer_starts[layer], layer_starts[layer + 1]):
+            spot, code = spots[vertex], codes[vertex]
+            row = spot // np.uint32(width)
+            vertices[vertex, 0], vertices[vertex, 1] = first_layer + layer, row - 1
+            vertices[vertex, 2] = spot - row * width - 1
+            above, left = np.uint32(spot - width), np.uint32(spot - 1)
+            below = ((before, spot), (now, above), (now, left))
+            latest[now, spot, 3] = vertex
+            for axis in range(3):
+                edges[edge, 0], edges[edge, 1] = latest[below[axis][0], below[axis][1], 3], vertex
+                latest[now, spot, axis] = edge
+                edge = np.uint32(edge + has_edge[code, axis])
+            for normal in range(3):
+                first, second = int(normal == 0), 2 - int(normal == 2)
+                one, other = below[first], below[second]
+                far = sides[square, 0] = latest[one[0], one[1], second]
+                sides[square, 1] = latest[now, spot, first]
+                sides[square, 2] = latest[now, spot, second]
+                sides[square, 3] = latest[other[0], other[1], first]
+                squares[square, 0], squares[square, 1] = edges[far, 0], latest[one[0], one[1], 3]
+                squares[square, 2], squares[square, 3] = vertex, latest[other[0], other[1], 3]
+                square = np.uint32(square + has_square[code, normal])
+
+
+@lean_kernel
+def _halve(first: int, edges: Ints, squares: Ints, sides: Ints) -> None:
+    """Turn each row's square into two triangles. Their diagonals are the edges from `first` on."""
     for square in range(len(squares)):
-        diagonal = np.uint32(first + square)
-        for half in range(2):
-            edges[diagonal, half] = squares[square, 2 * half]
-            for k in range(3):
-                triangles[square, 3 * half + k] = squares[square, (2 * half + k) & 3]
-                side = sides[square, (2 * half + k) & 3]
-                triangle_sides[square, 3 * half + k] = diagonal if k == 2 else side
+        diagonal, low, high = np.uint32(first + square), squares[square, 0], squares[square, 2]
+        edges[diagonal, 0], edges[diagonal, 1] = low, high
+        squares[square, 3], squares[square, 4], squares[square, 5] = high, squares[square, 3], low
+        sides[square, 3], sides[square, 4] = sides[square, 2], sides[square, 3]
+        sides[square, 2] = sides[square, 5] = diagonal

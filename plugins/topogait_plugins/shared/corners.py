@@ -1,10 +1,12 @@
-"""Finds the grid points on the border of a voxel solid, 64 at a time.
+"""Finds the grid points on the border of a voxel solid, a word of them at a time.
 
-A point's *code* has one bit for each of the eight cubes around it: bit ``4 * t + 2 * y + x``,
-where each of t, y and x is 1 for the cube on the far side of the point along that axis.
+The solid's axes are called layer, row and column. A point's *code* has one bit for each of the
+eight cubes around it: bit ``4 * layer + 2 * row + column``, where each of the three is 1 for the
+cube on the far side of the point along that axis. Its *spot* is its position within its layer.
 """
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -12,35 +14,55 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from topogait import Voxels
 from topogait.jit import lean_kernel
 from topogait.values.arrays import Bools, Ints
+from topogait_plugins.shared.intrinsics import bit_count, pack_64
 
 AXIS_BITS = (4, 2, 1)
-_ONE, _LAST = np.uint64(1), np.uint64(63)
+
+# A word also holds the voxel before its points and the one after, so no bit is ever carried over.
+_POINTS = 62
+_ALL_POINTS = np.uint64(2**_POINTS - 1)
+_ONE, _PAIR = np.uint64(1), np.uint64(3)
 
 
-def border_corners(voxels: Voxels, *, changing_only: bool = False) -> Ints:
-    """The border's vertices as (n, 4) rows of t, y, x and code, sorted.
+class Corners(NamedTuple):
+    """Points in order of layer, row and column."""
 
-    With `changing_only`, points whose cubes are the same before and after them in t are left out.
+    spots: Ints
+    """(2, n) ``(row + 1) * width + column + 1``, in order and again with each row reversed."""
+    codes: Ints
+    """(2, n) likewise."""
+    layer_starts: Ints
+    """Where each layer's points start, and where the last one's stop."""
+    first_layer: int
+    width: int
+    area: int
+    """How many spots a layer has. It has a margin, so that no step from a point leaves it."""
+
+
+def border_corners(voxels: Voxels, *, changing_along_y: bool = False) -> Corners:
+    """The border's vertices, with t as the layer and y as the row.
+
+    With `changing_along_y`, y is the layer and t the row, and points whose cubes are the same
+    above and below them are left out.
     """
-    frames, rows, columns = voxels.mask.shape
-    if columns % 8:
-        bits = np.packbits(voxels.mask, axis=2, bitorder="little")
-    else:  # the same, without a step for each row
-        bits = np.packbits(voxels.mask, bitorder="little").reshape(frames, rows, columns // 8)
-    used = np.flatnonzero(np.bitwise_or.reduce(bits, axis=0)) // max(bits.shape[2], 1)
-    if not len(used):
-        return np.empty((0, 4), np.uint32)
-    top, bottom, width = int(used[0]), int(used[-1]) + 1, columns // 64 + 1
-    padded = np.zeros((frames + 2, bottom - top + 2, 8 * width), np.uint8)
-    padded[1:-1, 1:-1, : bits.shape[2]] = bits[:, top:bottom]
-    words, plane = padded.reshape(-1).view("<u8"), (bottom - top + 2) * width
+    frames, height, columns = voxels.mask.shape
+    layers, rows = (height, frames) if changing_along_y else (frames, height)
+    words = np.zeros((layers + 2, rows + 2, columns // _POINTS + 1), np.uint64)
+    flags = np.ascontiguousarray(voxels.mask).reshape(-1).view(np.uint8)
+    flags.flags.writeable = False  # or the kernel would be compiled once for each kind
+    first, stop = _pack(flags, frames, height, columns, changing_along_y, words)
+    _, padded_rows, per_row = words.shape
+    used, plane = words[first : stop + 2].reshape(-1), padded_rows * per_row
     if not voxels.as_cubes:
-        _keep_whole_cubes(words, plane, width)
-    busy, wanted = np.empty(len(words), np.uint32), np.empty(len(words), np.uint64)
-    count = _find_corners(words, plane, width, changing_only, busy, wanted)
-    corners = np.empty((int(np.bitwise_count(wanted[:count]).sum()), 4), np.uint32)
-    _list_corners(words, plane, width, top, busy[:count], wanted, corners)
-    return corners
+        _keep_whole_cubes(used, plane, per_row)
+    busy = np.empty((len(used), 2), np.uint64)
+    row_starts = np.empty(len(used) // per_row - padded_rows + 1, np.uint32)
+    count = _find_corners(used, plane, per_row, changing_along_y, busy, row_starts)
+    size, width = int(row_starts[-1]), columns + 3
+    spots, codes = np.empty((2, size), np.uint32), np.empty((2, size), np.uint8)
+    _list_corners(used, padded_rows, per_row, width, busy[:count], row_starts, spots, codes)
+    layer_starts = row_starts[::padded_rows].copy()
+    return Corners(spots, codes, layer_starts, first, width, (rows + 3) * width)
 
 
 def square_table() -> Bools:
@@ -56,63 +78,95 @@ def square_table() -> Bools:
 
 
 @lean_kernel
-def _keep_whole_cubes(words: Ints, plane: int, width: int) -> None:
+def _pack(
+    flags: Ints, frames: int, height: int, columns: int, y_first: bool, words: Ints
+) -> tuple[int, int]:
+    """Write the voxels as bits, within a clear margin. Returns the range of layers with any."""
+    first, stop = len(words), 0
+    last_word = words.shape[2] - 1
+    tail = ~np.uint64(0) >> np.uint64(63 - columns % _POINTS)
+    for t in range(frames):
+        for y in range(height):
+            layer, row = (y, t) if y_first else (t, y)
+            start, inside = (t * height + y) * columns - 1, ~_ONE
+            for word in range(last_word + 1):
+                if 0 <= start <= len(flags) - 64:
+                    bits = pack_64(flags, start)
+                else:
+                    bits = np.uint64(0)
+                    for at in range(max(start, 0), min(start + 64, len(flags))):
+                        bits |= np.uint64(flags[at] != 0) << np.uint64(at - start)
+                bits &= inside & tail if word == last_word else inside
+                if bits:
+                    words[np.uint32(layer + 1), np.uint32(row + 1), word] = bits
+                    first, stop = min(first, layer), max(stop, layer + 1)
+                start, inside = start + _POINTS, ~np.uint64(0)
+    return min(first, stop), stop
+
+
+@lean_kernel
+def _keep_whole_cubes(words: Ints, plane: int, per_row: int) -> None:
     """Replace each voxel by whether it is the lowest corner of a cube of eight set voxels."""
-    end = len(words) - plane - width
-    below, later = np.uint64(width), np.uint64(plane)
-    pillars = np.uint64(0)  # the first frame is padding
-    for k in range(end - 1):
-        i = np.uint64(k) + _ONE
-        following = words[i] & words[i + below] & words[i + later] & words[i + later + below]
-        # Rows end in a clear bit, so nothing carries over from the next row.
-        words[k] = pillars & ((pillars >> _ONE) | (following << _LAST))
-        pillars = following
-    words[end - 1] = 0
+    below, later = np.uint64(per_row), np.uint64(plane)
+    for k in range(len(words) - plane - per_row):
+        i = np.uint64(k)
+        pillars = words[i] & words[i + below] & words[i + later] & words[i + later + below]
+        words[i] = pillars & pillars >> _ONE
 
 
 @lean_kernel
 def _find_corners(
-    words: Ints, plane: int, width: int, changing_only: bool, busy: Ints, wanted: Ints
+    words: Ints, plane: int, per_row: int, changing_only: bool, busy: Ints, row_starts: Ints
 ) -> int:
-    """Note which words have points to list, and their bits. Returns how many do."""
-    below, later = np.uint64(width), np.uint64(plane)
-    count = last_some = last_all = np.uint64(0)
-    for k in range(len(words) - plane - width):
+    """Note the words that have points to list, each with their bits. Returns how many do."""
+    below, later = np.uint64(per_row), np.uint64(plane)
+    count = total = row = column = np.uint64(0)
+    row_starts[0] = 0
+    for k in range(len(words) - plane - per_row):
         i = np.uint64(k)
         a, b, c, d = words[i], words[i + below], words[i + later], words[i + later + below]
         if changing_only:
             some, every = (a ^ c) | (b ^ d), np.uint64(0)
         else:
             some, every = a | b | c | d, a & b & c & d
-        points = some | some << _ONE | last_some >> _LAST
-        points &= ~(every & (every << _ONE | last_all >> _LAST))
-        last_some, last_all = some, every
-        wanted[count], busy[count] = points, i
+        points = (some | some >> _ONE) & ~(every & every >> _ONE) & _ALL_POINTS
+        busy[count, 0], busy[count, 1] = row << np.uint64(32) | column, points
         count += np.uint64(points != 0)
+        total += bit_count(points)
+        row_starts[row + _ONE] = total
+        column += _ONE
+        if column == below:
+            row, column = row + _ONE, np.uint64(0)
+    row_starts[len(row_starts) - 1] = total
     return count  # type: ignore[return-value]
 
 
 @lean_kernel
 def _list_corners(
-    words: Ints, plane: int, width: int, top: int, busy: Ints, wanted: Ints, corners: Ints
+    words: Ints,
+    rows: int,
+    per_row: int,
+    width: int,
+    busy: Ints,
+    row_starts: Ints,
+    spots: Ints,
+    codes: Ints,
 ) -> None:
-    below, later = np.uint64(width), np.uint64(plane)
+    below, later = np.uint64(per_row), np.uint64(rows * per_row)
     count = np.uint64(0)
     for k in range(len(busy)):
-        i = np.uint64(busy[k])
-        t, y, word = i // later, i % later // below, i % later % below
+        row, column = busy[k, 0] >> np.uint64(32), np.uint32(busy[k, 0])
+        i, points = row * below + column, busy[k, 1]
         a, b, c, d = words[i], words[i + below], words[i + later], words[i + later + below]
-        before_a = a << _ONE | words[i - np.uint64(i > 0)] >> _LAST  # the first word is clear
-        before_b = b << _ONE | words[i + below - _ONE] >> _LAST
-        before_c = c << _ONE | words[i + later - _ONE] >> _LAST
-        before_d = d << _ONE | words[i + later + below - _ONE] >> _LAST
-        points = wanted[k]
+        first_spot = np.uint64((np.uint32(row) % np.uint32(rows) + 1) * width + 1)
+        first_spot += np.uint64(_POINTS) * column
+        last = row_starts[row] + row_starts[row + _ONE] - _ONE
         while points:
             bit = trailing_zeros(points)
             points &= points - _ONE
             code = np.uint64(0)
-            for row in (d, before_d, c, before_c, b, before_b, a, before_a):
-                code = code << _ONE | row >> bit & _ONE
-            corners[count, 0], corners[count, 1] = t, y + np.uint64(top)
-            corners[count, 2], corners[count, 3] = np.uint64(64) * word + bit, code
+            for cubes in (d, c, b, a):
+                code = code << np.uint64(2) | cubes >> bit & _PAIR
+            spots[0, count] = spots[1, last - count] = first_spot + bit
+            codes[0, count] = codes[1, last - count] = code
             count += _ONE

@@ -4,6 +4,7 @@ Every backend works on ranks. That gives each bar one birth vertex and one death
 many values tie, and keeps rounding out of the libraries that compute in single precision.
 """
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,10 @@ from topogait.values.arrays import Floats, Ints
 ENDLESS = 2**32 - 1
 """The death rank of a bar that never dies."""
 
+Bounds = tuple[int, int, int, int]
+"""Where three groups of items start, and where the last stops."""
+
+_BUCKETS_PER_ITEM, _SPARE_BUCKETS = 2, 1024
 _ONE = np.uint32(1)
 
 
@@ -40,81 +45,106 @@ class Ranking:
 
     @classmethod
     def of(cls, places: Floats, sweep: Sweep) -> Self:
-        count = len(places)
-        if sweep.direction is None:
-            values = sweep.at(places)
-        else:
-            t, y, x = map(float, sweep.direction)
-            _project(places, t, y, x, values := np.empty(count))
-        order, ranks = np.empty(count, np.uint32), np.empty(count, np.uint32)
-        if not _bucket_sort(values, np.zeros(count + 2, np.uint32), order, ranks):
-            order[:] = np.argsort(sweep.at(places), kind="stable")
-            ranks[order] = np.arange(count)
-        return cls(places, values, order, ranks)
+        """Rank all `places` by their values in `sweep`."""
+        values, count = values_at(places, sweep), len(places)
+        return cls(places, values, *sort(values, (0, 0, 0, count)))
 
     def bars(self, pairs: Ints) -> Bars:
         """The bars of some length among int64 `pairs`, each ``birth rank << 32 | death rank``."""
-        count = _keep_lasting(pairs, self.order, self.values)
-        pairs[:count].sort()
-        intervals, births, deaths = np.empty((count, 2)), np.empty((count, 3)), np.empty((count, 3))
-        _look_up(pairs, self.order, self.values, self.places, intervals, births, deaths)
-        return Bars(intervals, births, deaths)
+        return bars(np.sort(pairs), self.order, self.values, self.places)
 
 
-@lean_kernel
-def _project(places: Floats, t: float, y: float, x: float, values: Floats) -> None:
+def bars(pairs: Ints, order: Ints, values: Floats, places: Floats) -> Bars:
+    """As `Ranking.bars`, for `pairs` that are in order of birth. It overwrites them."""
+    most = len(pairs)
+    intervals, births, deaths = np.empty((most, 2)), np.empty((most, 3)), np.empty((most, 3))
+    count = _look_up(pairs, order, values, places, intervals, births, deaths)
+    return Bars(intervals[:count], births[:count], deaths[:count])
+
+
+def values_at(places: Floats, sweep: Sweep) -> Floats:
     """As `Sweep.at`, to the last bit, in one pass."""
-    for vertex in range(len(values)):
-        values[vertex] = places[vertex, 0] * t + places[vertex, 1] * y + places[vertex, 2] * x
+    if sweep.direction is not None:
+        t, y, x = sweep.direction
+        if _project(places, float(t), float(y), float(x), values := np.empty(len(places))):
+            return values
+    return sweep.at(places)
 
 
-@lean_kernel
-def _bucket_sort(values: Floats, starts: Ints, order: Ints, ranks: Ints) -> bool:
-    """Sort stably in linear time, or give up if the values are spread too unevenly for that."""
+def sort(values: Floats, bounds: Bounds, ties: Ints | None = None) -> tuple[Ints, Ints]:
+    """The item of each rank and the rank of each item, by finite `values`.
+
+    Items stay within their `bounds`. Those that tie keep their own order, or the one in `ties`.
+    """
     count = len(values)
-    low, high, is_finite = np.inf, -np.inf, True
-    for vertex in range(count):
-        value = values[vertex]
-        low, high = value if value < low else low, value if value > high else high
-        is_finite &= value - value == 0
-    scale = count / (high - low) if high > low else 0.0
-    if not (is_finite and scale < np.inf and high - low < np.inf):
-        return False
-    for vertex in range(count):
-        ranks[vertex] = (values[vertex] - low) * scale
-        starts[np.uint32(ranks[vertex] + _ONE)] += _ONE
-    total = np.uint32(0)
-    for bucket in range(count + 1):
-        total = starts[bucket] = np.uint32(total + starts[bucket])
-    for vertex in range(count):
-        order[starts[ranks[vertex]]] = vertex
-        starts[ranks[vertex]] += _ONE
-
-    moves_left = 24 * count
-    for rank in range(count):
-        moving, slot = order[rank], rank
-        while slot > 0 and values[order[np.uint32(slot - 1)]] > values[moving]:
-            order[np.uint32(slot)] = order[np.uint32(slot - 1)]
-            slot -= 1
-        order[np.uint32(slot)] = moving
-        moves_left -= rank - slot
-        if moves_left < 0:
-            return False
-    for rank in range(count):
-        ranks[order[rank]] = rank
-    return True
+    ties = np.arange(count, dtype=np.uint32) if ties is None else ties
+    order, ranks = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    starts = np.empty(_BUCKETS_PER_ITEM * count + _SPARE_BUCKETS, np.uint32)
+    if not _bucket_sort(values, bounds, ties, starts, order, ranks):
+        for start, stop in pairwise(bounds):
+            items = ties[start:stop]
+            order[start:stop] = items[np.argsort(values[items], kind="stable")]
+        ranks[order] = np.arange(count)
+    return order, ranks
 
 
 @lean_kernel
-def _keep_lasting(pairs: Ints, order: Ints, values: Floats) -> int:
-    """Move the pairs that die later than they are born to the front, and count them."""
-    count = 0
-    for k in range(len(pairs)):
-        birth, death = np.uint32(pairs[k] >> 32), np.uint32(pairs[k])
-        endless = death == ENDLESS
-        pairs[np.uint32(count)] = pairs[k]
-        count += endless | (values[order[birth if endless else death]] > values[order[birth]])
-    return count
+def _project(places: Floats, t: float, y: float, x: float, values: Floats) -> bool:
+    """Write the `values`, and say whether all are finite."""
+    is_finite = True
+    for vertex in range(len(values)):
+        value = places[vertex, 0] * t + places[vertex, 1] * y + places[vertex, 2] * x
+        values[vertex] = value
+        is_finite &= value - value == 0
+    return is_finite
+
+
+@lean_kernel
+def _bucket_sort(
+    values: Floats, bounds: Bounds, ties: Ints, starts: Ints, order: Ints, ranks: Ints
+) -> bool:
+    """Sort stably in linear time, or give up if the values are spread too unevenly for that."""
+    for group in range(len(bounds) - 1):
+        first, stop = np.uint32(bounds[group]), np.uint32(bounds[group + 1])
+        if first == stop:
+            continue
+        low, high, is_whole = np.inf, -np.inf, True
+        for item in range(first, stop):
+            value = values[item]
+            low, high = value if value < low else low, value if value > high else high
+            is_whole &= value == np.floor(value)
+        # Whole numbers get a bucket each if they can, and then no bucket needs sorting.
+        is_exact = high == low or (is_whole and high - low < len(starts) - 1)
+        scale = 1.0 if is_exact else _BUCKETS_PER_ITEM * (stop - first) / (high - low)
+        if not 0 < scale < np.inf:
+            return False
+        buckets = np.uint32((high - low) * scale + 1)
+        for bucket in range(buckets):
+            starts[bucket] = 0
+        for item in range(first, stop):
+            ranks[item] = np.int64((values[item] - low) * scale)
+            starts[ranks[item]] += _ONE
+        total = first
+        for bucket in range(buckets):
+            starts[bucket], total = total, np.uint32(total + starts[bucket])
+        for k in range(first, stop):
+            item = ties[k]
+            rank = starts[ranks[item]]
+            starts[ranks[item]], order[rank], ranks[item] = rank + _ONE, item, rank
+        if is_exact:
+            continue
+
+        moves_left = 24 * np.int64(stop - first)
+        for rank in range(first, stop):
+            moving, slot = order[rank], np.uint32(rank)
+            while slot > first and values[order[slot - _ONE]] > values[moving]:
+                order[slot] = order[slot - _ONE]
+                ranks[order[slot]] = slot
+                slot, moves_left = np.uint32(slot - _ONE), moves_left - 1
+            order[slot], ranks[moving] = moving, slot
+            if moves_left < 0:
+                return False
+    return True
 
 
 @lean_kernel
@@ -126,8 +156,19 @@ def _look_up(
     intervals: Floats,
     births: Floats,
     deaths: Floats,
-) -> None:
-    for bar in range(len(intervals)):
+) -> int:
+    """Write the bars that die later than they are born, and count them."""
+    count = 0
+    for k in range(len(pairs)):
+        birth, death = np.uint32(pairs[k] >> 32), np.uint32(pairs[k])
+        endless = death == ENDLESS
+        pairs[np.uint32(count)] = pairs[k]
+        count += endless | (values[order[birth if endless else death]] > values[order[birth]])
+    for k in range(1, count):  # those born together go in order of death
+        while k and pairs[np.uint32(k - 1)] > pairs[np.uint32(k)]:
+            k -= 1
+            pairs[k], pairs[k + 1] = pairs[k + 1], pairs[k]
+    for bar in range(count):
         birth, death = np.uint32(pairs[bar] >> 32), np.uint32(pairs[bar])
         endless = death == ENDLESS
         born, died = order[birth], order[birth if endless else death]
@@ -135,3 +176,4 @@ def _look_up(
         for axis in range(3):
             births[bar, axis] = places[born, axis]
             deaths[bar, axis] = np.nan if endless else places[died, axis]
+    return count

@@ -1,173 +1,172 @@
-"""Shrinks any listed complex to its critical cells, for one order of its vertices.
+"""Shrinks any listed complex to its critical cells, for any values on its vertices.
 
-Edges are ordered by their higher and then their lower vertex. A vertex is matched with its first
-edge, and a face with its last side if that lies on one other face. These matches are found in
-the order in which cells lie in memory, which is several times as fast as the order of values.
+`matching` says where each vertex and face flows. Only the flows that start at a critical edge are
+followed, and only critical cells are ever sorted.
 """
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from topogait import Cells
-from topogait.jit import inner_kernel, lean_kernel
-from topogait.values.arrays import Ints
+from topogait.jit import lean_kernel
+from topogait.values.arrays import Floats, Ints
+from topogait_plugins.backends.incremental.matching import LANES, Matching, match
+from topogait_plugins.backends.incremental.pairing import CriticalCells
+from topogait_plugins.shared.ranks import Bounds, sort
 
-_CRITICAL = np.uint32(2**31)  # marks a flow that has ended; the other bits say at which cell
+_FIRST_LANES = 0x01010101
 _ONE = np.uint32(1)
 
 
-class CellReducer:
-    """Reduces a complex for one order after another, in the same memory."""
+def reduce_cells(cells: Cells, sweeps: Iterable[Floats]) -> Iterator[tuple[CriticalCells, Floats]]:
+    """For each array of vertex values, the critical cells and their values."""
+    waiting = iter(sweeps)
+    while batch := list(islice(waiting, LANES)):
+        matching = match(cells, batch)
+        for lane, values in enumerate(batch):
+            yield _reduce(cells, matching, lane, values)
 
-    def __init__(self, cells: Cells) -> None:
-        self._cells, sides = cells, cells.face_edges
-        vertices, edges, faces = len(cells.vertices), len(cells.edges), len(sides)
-        # In one piece, which the allocator keeps for the next walk. Many would be paged in anew.
-        sizes = [2 * edges, 2 * vertices, 2 * edges, *[edges + 1] * 4, *[sides.size] * 2]
-        sizes += [vertices + 1, vertices + 1, faces + 1, faces + 1]
-        ages, first_edges, ends, *others = np.split(
-            np.empty(sum(sizes), np.uint32), np.cumsum(sizes)
-        )
-        self._ages, self._first_edges = ages.view(np.int64), first_edges.view(np.int64)
-        self._ends, self._unmatched = ends.reshape(-1, 2), np.empty(edges + 1, np.uint8)
-        self._starts, self._both_faces, self._edge_ranks, self._new_starts = others[:4]
-        self._cofaces, self._new_cofaces, self._downhill, self._vertex_ranks = others[4:8]
-        self._uphill, self._face_ranks = others[8:10]
-        self._starts[:] = self._both_faces[:] = 0
-        _list_cofaces(sides, self._starts, self._cofaces, self._both_faces[:-1])
 
-    def reduce(self, ranks: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
-        """The critical cells, as `pair_cells` takes them. The next call overwrites them."""
-        cells, state = self._cells, (self._ages, self._unmatched)
-        self._unmatched.fill(1)
-        vertices = _flow_down(
-            ranks, cells.edges, *state, self._first_edges, self._downhill, self._vertex_ranks
-        )
-        faces = _flow_up(cells.face_edges, self._both_faces, *state, self._uphill, self._face_ranks)
-        critical = np.flatnonzero(self._unmatched[:-1].view(bool))
-        flows = (self._ages, self._downhill, self._uphill, self._starts, self._cofaces)
-        _connect(
-            critical, *flows, self._edge_ranks, self._ends, self._new_starts, self._new_cofaces
-        )
-        return (
-            self._vertex_ranks[:vertices],
-            self._edge_ranks[: len(critical)],
-            self._face_ranks[:faces],
-            self._ends[: len(critical)],
-            self._new_starts[: len(critical) + 1],
-            self._new_cofaces,
-        )
+def _reduce(
+    cells: Cells, matching: Matching, lane: int, values: Floats
+) -> tuple[CriticalCells, Floats]:
+    chosen = np.empty(len(matching.critical) + 1, np.uint32)
+    bounds = _, first_edge, first_face, count = _choose(
+        matching.critical, matching.bounds, lane, chosen
+    )
+    vertices, edges, faces = (
+        chosen[:first_edge],
+        chosen[first_edge:first_face],
+        chosen[first_face:count],
+    )
+    tops, places, own_values = np.empty(count, np.uint32), np.empty((count, 3)), np.empty(count)
+    marks = (matching.falls, matching.top_corners, lane)
+    _look_up_tops(chosen, bounds, cells.edges, cells.faces, *marks, tops)
+    _gather(tops, cells.vertices, values, places, own_values)
+
+    ends, starts = np.empty((len(edges), 2), np.uint32), np.empty(len(edges) + 1, np.uint32)
+    cofaces = np.empty(2 * len(edges) + len(matching.further_faces), np.uint32)
+    around = (matching.two_faces, matching.further_at, matching.further_faces)
+    _start_flows(edges, cells.edges, lane, *around, ends, starts, cofaces)
+    cofaces, uphill = cofaces[: starts[-1]], np.empty(len(cells.faces), np.uint32)
+    _point_up(matching.crossings, matching.neighbours, lane, uphill)
+    moving = np.empty(max(ends.size, len(cofaces)), np.uint32)
+    _follow(matching.downhill, LANES * vertices + lane, 0, ends.reshape(-1), moving)
+    _follow(uphill, faces, first_face, cofaces, moving)
+    ties, _ = sort(tops.astype(float), bounds)
+    return CriticalCells(bounds, tops, places, ties, ends, starts, cofaces), own_values
 
 
 @lean_kernel
-def _list_cofaces(face_edges: Ints, starts: Ints, cofaces: Ints, both_faces: Ints) -> None:
-    """Edge e lies on the faces ``cofaces[starts[e]:starts[e + 1]]``.
-
-    `both_faces` gets the exclusive or of an edge's faces, or 0 unless there are just two.
-    """
-    for face in range(len(face_edges)):
-        for side in range(face_edges.shape[1]):
-            starts[face_edges[face, side]] += _ONE
-            both_faces[face_edges[face, side]] ^= face
-    total = np.uint32(0)
-    for edge in range(len(both_faces)):
-        both_faces[edge] *= starts[edge] == 2
-        total = starts[edge] = np.uint32(total + starts[edge])
-    starts[len(both_faces)] = total
-    for face in range(len(face_edges)):
-        for side in range(face_edges.shape[1]):
-            listed = face_edges[face, side]
-            starts[listed] -= _ONE
-            cofaces[starts[listed]] = face
+def _choose(critical: Ints, bounds: Bounds, lane: int, chosen: Ints) -> Bounds:
+    """List the cells that are critical in one lane."""
+    count = vertices = with_edges = 0
+    for dimension in range(3):
+        vertices, with_edges = with_edges, count
+        for k in range(np.uint32(bounds[dimension]), np.uint32(bounds[dimension + 1])):
+            chosen[np.uint32(count)] = critical[k] >> LANES
+            count += critical[k] >> lane & 1
+    return 0, vertices, with_edges, count
 
 
 @lean_kernel
-def _flow_down(
-    ranks: Ints,
-    edges: Ints,
-    ages: Ints,
-    unmatched: Ints,
-    first_edges: Ints,
-    downhill: Ints,
-    vertex_ranks: Ints,
-) -> int:
-    """Give each vertex, by rank, the minimum that it reaches through lowest neighbours."""
-    for rank in range(len(ranks)):
-        first_edges[rank] = rank << 32 | len(edges)
-    for edge in range(len(edges)):
-        one, other = ranks[edges[edge, 0]], ranks[edges[edge, 1]]
-        high, low = max(one, other), min(one, other)
-        ages[edge] = np.int64(high) << 32 | low
-        first_edges[high] = min(first_edges[high], np.int64(low) << 32 | edge)
-    count = 0
-    for rank in range(len(ranks)):
-        lower = np.uint32(first_edges[rank] >> 32)
-        unmatched[np.uint32(first_edges[rank])] = 0
-        vertex_ranks[np.uint32(count)], downhill[rank] = rank, count
-        downhill[rank] = downhill[lower]
-        count += lower == rank
-    return count
-
-
-@lean_kernel
-def _flow_up(
-    face_edges: Ints, both_faces: Ints, ages: Ints, unmatched: Ints, uphill: Ints, face_ranks: Ints
-) -> int:
-    """Let each face flow across its last side, unless another face has taken that side."""
-    count, has_fourth = np.uint32(0), face_edges.shape[1] == 4
-    for face in range(len(face_edges)):
-        # With the side's number in the lowest bits, one maximum finds it without a branch.
-        best = 0
+def _point_up(crossings: Ints, neighbours: Ints, lane: int, uphill: Ints) -> None:
+    """Write the face that each face flows to, in one lane."""
+    last = len(neighbours) - 1
+    for face in range(len(uphill)):
+        following = neighbours[last, face]
         for side in range(3):
-            best = max(best, _with_side(ages[face_edges[face, side]], side))
-        if has_fourth:
-            best = max(best, _with_side(ages[face_edges[face, 3]], 3))
-        last = face_edges[face, best & 3]
-        matched = np.uint32(unmatched[last] & (both_faces[last] != 0))
-        own = _CRITICAL | count
-        uphill[face] = own ^ (own ^ both_faces[last] ^ np.uint32(face)) * matched
-        unmatched[last] -= matched
-        face_ranks[count] = best >> 32
-        count = np.uint32(count + _ONE - matched)
-    return count  # type: ignore[return-value]
-
-
-@inner_kernel
-def _with_side(age: int, side: int) -> int:
-    return age + (age & 0xFFFFFFFF) * 3 + side
+            across = neighbours[side, face]
+            crosses = np.uint32(crossings[face] & np.uint32(1 << LANES * side + lane))
+            following = across if crosses else following
+        uphill[face] = following
 
 
 @lean_kernel
-def _connect(
+def _look_up_tops(
+    chosen: Ints,
+    bounds: Bounds,
+    edges: Ints,
+    faces: Ints,
+    falls: Ints,
+    top_corners: Ints,
+    lane: int,
+    tops: Ints,
+) -> None:
+    for cell in range(np.uint32(bounds[1])):
+        tops[cell] = chosen[cell]
+    for cell in range(np.uint32(bounds[1]), np.uint32(bounds[2])):
+        one, other = edges[chosen[cell], 0], edges[chosen[cell], 1]
+        tops[cell] = max(one, other) ^ (one ^ other) * (falls[chosen[cell]] >> lane & 1)
+    for cell in range(np.uint32(bounds[2]), np.uint32(bounds[3])):
+        corner = trailing_zeros(top_corners[chosen[cell]] >> lane & _FIRST_LANES) // LANES
+        tops[cell] = faces[chosen[cell], np.uint32(corner)]
+
+
+@lean_kernel
+def _gather(
+    tops: Ints, vertices: Floats, values: Floats, places: Floats, own_values: Floats
+) -> None:
+    for cell in range(len(tops)):
+        own_values[cell] = values[tops[cell]]
+        for axis in range(3):
+            places[cell, axis] = vertices[tops[cell], axis]
+
+
+@lean_kernel
+def _start_flows(
     critical: Ints,
-    ages: Ints,
-    downhill: Ints,
-    uphill: Ints,
+    edges: Ints,
+    lane: int,
+    two_faces: Ints,
+    further_at: Ints,
+    further_faces: Ints,
+    ends: Ints,
     starts: Ints,
     cofaces: Ints,
-    edge_ranks: Ints,
-    ends: Ints,
-    new_starts: Ints,
-    new_cofaces: Ints,
 ) -> None:
-    """Write each critical edge's rank, the minima at its ends and the maxima at its sides."""
-    filled = new_starts[0] = np.uint32(0)
-    for count in range(len(critical)):
-        edge = np.uint32(critical[count])
-        high, low = np.uint32(ages[edge] >> 32), np.uint32(ages[edge])
-        edge_ranks[count], ends[count, 0], ends[count, 1] = high, downhill[high], downhill[low]
-        for k in range(starts[edge], starts[np.uint32(edge + _ONE)]):
-            new_cofaces[filled] = _maximum(uphill, cofaces[k])
+    """Write the vertices at each critical edge's ends, and the faces at its sides."""
+    filled = starts[0] = np.uint32(0)
+    for k in range(len(critical)):
+        edge = critical[k]
+        for end in range(2):
+            ends[k, end] = LANES * edges[edge, end] + lane
+            if two_faces[edge, end]:
+                cofaces[filled] = two_faces[edge, end] - _ONE
+                filled = np.uint32(filled + _ONE)
+        at = further_at[edge]
+        while at:
+            cofaces[filled], at = further_faces[at, 0] - _ONE, further_faces[at, 1]
             filled = np.uint32(filled + _ONE)
-        new_starts[count + 1] = filled
+        starts[k + 1] = filled
 
 
-@inner_kernel
-def _maximum(uphill: Ints, face: int) -> int:
-    """The critical face that `face` flows to. The way there is cut short for next time."""
-    end = uphill[face]
-    while end < _CRITICAL:
-        end = uphill[end]
-    while face < _CRITICAL:
-        following = uphill[face]
-        uphill[face], face = end, following
-    return end ^ _CRITICAL  # type: ignore[no-any-return]
+@lean_kernel
+def _follow(flow: Ints, critical: Ints, first: int, cells: Ints, moving: Ints) -> None:
+    """Replace `cells` by the `critical` ones that they flow to, numbered from `first`.
+
+    They take a few steps by turns, so that none waits for memory, and leave short cuts behind.
+    """
+    for k in range(len(critical)):
+        flow[critical[k]] = critical[k]
+    for k in range(len(cells)):
+        moving[k] = k
+    count = np.uint32(len(cells))
+    while count:
+        turns, count = count, np.uint32(0)
+        for turn in range(turns):
+            at = moving[turn]
+            second = flow[cells[at]]
+            third = flow[second]
+            fourth = flow[third]
+            reached = flow[fourth]
+            flow[cells[at]] = flow[second] = flow[third] = reached
+            cells[at], moving[count] = reached, at
+            count = np.uint32(count + (reached != fourth))
+    for k in range(len(critical)):
+        flow[critical[k]] = first + k
+    for k in range(len(cells)):
+        cells[k] = flow[cells[k]]

@@ -1,6 +1,6 @@
 """A discrete gradient on voxel borders, as a table over the 256 codes of a grid point.
 
-The table is for directions that rise along t, y and x; mirroring the codes serves the other
+The table is for directions that rise along all three axes; mirroring the codes serves the other
 octants. The cells whose highest corner is a given point are then that point, up to three edges
 and up to three squares. They are matched in pairs where possible, and the rest are critical.
 
@@ -17,7 +17,7 @@ import numpy as np
 from topogait.values.arrays import Ints
 from topogait_plugins.shared.corners import AXIS_BITS, square_table
 
-T, Y, X = range(3)
+LAYER, ROW, COLUMN = range(3)
 
 # A square's flow is named by its source. Source ``3 * normal + step`` is the square with that
 # normal at the next point along the axis `step`. Where `step` is `normal`, it is this point's
@@ -34,10 +34,8 @@ class Gradient(NamedTuple):
     """(256, 3) the source of the square with each normal."""
     edge_sources: Ints
     """(256, 3, 4) for a critical edge along each axis, the sources of its two or four squares."""
-    counts: Ints
-    """(256, 5) how many critical vertices, edges and squares, squares on the edges, and points."""
-    is_critical: Ints
-    """(256,) 1 if any cell is critical."""
+    critical: Ints
+    """(256,) a bit for each critical cell: the point, 3 edges by axis, 3 squares by normal."""
 
 
 @cache
@@ -55,8 +53,7 @@ def _rising_gradient() -> Gradient:
         descent=np.full(256, 3, np.uint8),
         square_sources=np.full((256, 3), NO_SOURCE, np.uint8),
         edge_sources=np.full((256, 3, 4), NO_SOURCE, np.uint8),
-        counts=np.zeros((256, 5), np.int64),
-        is_critical=np.zeros(256, np.uint8),
+        critical=np.zeros(256, np.uint8),
     )
     for code, squares in enumerate(square_table().tolist()):
         _match(table, code, squares)
@@ -71,7 +68,7 @@ def _match(table: Gradient, code: int, squares: list[list[bool]]) -> None:
             if squares[normal][cube]:
                 cofaces.setdefault(edge, []).append((normal, step))
 
-    # Descending along t first makes a point with no change in t a step that need not be taken.
+    # Descending across layers first makes a point with no change there a step that is not needed.
     if cofaces:
         table.descent[code] = min(cofaces)
         del cofaces[min(cofaces)]
@@ -96,10 +93,8 @@ def _match(table: Gradient, code: int, squares: list[list[bool]]) -> None:
     for edge, around in cofaces.items():
         sources = [3 * normal + step for normal, step in map(source, around)]
         table.edge_sources[code, edge, : len(sources)] = sources
-    table.counts[code, :4] = (
-        table.descent[code] == 3,
-        len(cofaces),
-        sum(square == target for square, target in flows_to.items()),
-        sum(map(len, cofaces.values())),
+    table.critical[code] = (
+        int(table.descent[code] == 3 and code not in (0, 255))
+        + sum(2 << edge for edge in cofaces)
+        + sum(16 << square[0] for square, target in flows_to.items() if square == target)
     )
-    table.is_critical[code] = table.counts[code, 4] = table.counts[code].any()

@@ -4,43 +4,49 @@ This is the incremental algorithm of Delfinado and Edelsbrunner (1995), extended
 A pair is ``birth rank << 32 | death rank``. Coefficients are mod 2.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from topogait import Bars
 from topogait.jit import inner_kernel, lean_kernel
-from topogait.values.arrays import Ints
-from topogait_plugins.shared.ranks import ENDLESS
+from topogait.values.arrays import Floats, Ints
+from topogait_plugins.shared.ranks import ENDLESS, Bounds, bars, sort
 
 _ONE = np.uint32(1)
 
 
-def pair_cells(
-    vertex_ranks: Ints,
-    edge_ranks: Ints,
-    face_ranks: Ints,
-    edge_ends: Ints,
-    coface_starts: Ints,
-    cofaces: Ints,
-    rank_count: int,
-) -> tuple[Ints, Ints]:
-    """The pairs in dimensions 0 and 1, leaving out those within one rank.
+class CriticalCells(NamedTuple):
+    """A small complex. Its cells are numbered together: vertices, then edges, then faces."""
 
-    Edge e joins the vertices ``edge_ends[e]`` and lies on the faces
-    ``cofaces[coface_starts[e]:coface_starts[e + 1]]``.
-    """
-    vertices, faces = len(vertex_ranks), len(face_ranks) + 1
-    edges, components = np.empty(len(edge_ranks), np.uint32), np.empty(vertices + 1, np.int64)
-    starts, parents = np.zeros(rank_count + 1, np.uint32), np.empty(vertices, np.uint32)
-    count, cycles = _join_vertices(
-        vertex_ranks, edge_ranks, edge_ends, starts, parents, edges, components
-    )
-    ages, tunnels = np.empty(faces, np.int64), np.empty(cycles + 1, np.int64)
-    cells, room, found = (edges[:cycles], edge_ranks, face_ranks, coface_starts, cofaces), 1024, -1
-    while found < 0:
-        sets, substitutes = np.zeros((4, faces), np.uint32), np.empty(room + faces, np.uint32)
-        found, room = _join_faces(*cells, ages, sets, substitutes, tunnels), 8 * (room + faces)
-    return components[:count], tunnels[:found]
+    bounds: Bounds
+    """Where the cells of each dimension start, and where the faces stop."""
+    tops: Ints
+    """For each cell, a number for the vertex of the full complex whose value it takes."""
+    places: Floats
+    """The place of each cell's top."""
+    ties: Ints
+    """The cells of each dimension, in the order that their tops have in the full complex."""
+    edge_ends: Ints
+    """(edges, 2) vertices."""
+    coface_starts: Ints
+    cofaces: Ints
+    """Edge e, counted from 0, lies on ``cofaces[coface_starts[e]:coface_starts[e + 1]]``."""
+
+
+def pair_cells(cells: CriticalCells, values: Floats) -> tuple[Bars, Bars]:
+    """The bars in dimensions 0 and 1, given a value for each cell."""
+    bounds, count = cells.bounds, len(values)
+    order, ranks = sort(values, bounds, cells.ties)
+    pairs, room = np.empty(count + 1, np.int64), count + 1024
+    while True:
+        sets = np.zeros((5, room), np.uint32)
+        stop = _join_vertices(bounds, order, ranks, cells.tops, cells.edge_ends, sets, pairs)
+        components, tunnels = pairs[: bounds[1]], pairs[bounds[1] : stop]
+        if _join_faces(tunnels, bounds[2], ranks, cells.coface_starts, cells.cofaces, sets):
+            break
+        room *= 4
+    return bars(components, order, values, cells.places), bars(tunnels, order, values, cells.places)
 
 
 @inner_kernel
@@ -56,98 +62,96 @@ def _leader(parents: Ints, member: int) -> int:
 
 @lean_kernel
 def _join_vertices(
-    vertex_ranks: Ints,
-    edge_ranks: Ints,
+    bounds: Bounds,
+    order: Ints,
+    ranks: Ints,
+    tops: Ints,
     edge_ends: Ints,
-    starts: Ints,
-    parents: Ints,
-    edges: Ints,
+    sets: Ints,
     pairs: Ints,
-) -> tuple[int, int]:
+) -> int:
     """Take the edges upward. Where two components meet, the younger dies.
 
-    Returns how many `pairs` it wrote, and how many `edges`, which are those that close a cycle.
+    A pair for each vertex comes first in `pairs`, and then ``birth rank << 32 | edge`` for each
+    edge that closes a cycle. Returns where those stop.
     """
-    for edge in range(len(edges)):
-        starts[np.uint32(edge_ranks[edge] + _ONE)] += _ONE
-    total = np.uint32(0)
-    for rank in range(len(starts)):
-        total = starts[rank] = np.uint32(total + starts[rank])
-    for edge in range(len(edges)):
-        edges[starts[edge_ranks[edge]]] = edge
-        starts[edge_ranks[edge]] += _ONE
-
-    for vertex in range(len(parents)):
-        parents[vertex] = vertex
-    pair_count = cycle_count = 0
-    for step in range(len(edges)):
-        at = edges[step]
-        one, other = _leader(parents, edge_ends[at, 0]), _leader(parents, edge_ends[at, 1])
+    parents, vertices = sets[0], np.uint32(bounds[1])
+    for vertex in range(vertices):
+        parents[vertex], pairs[vertex] = vertex, np.int64(vertex) << 32 | ENDLESS
+    stop, birth, last_top = vertices, vertices, np.int64(-1)
+    for rank in range(vertices, np.uint32(bounds[2])):
+        edge, top = np.uint32(order[rank] - vertices), np.int64(tops[order[rank]])
+        # Edges with one top share a birth rank, so that their bars come in order of death.
+        birth, last_top = birth if top == last_top else np.uint32(rank), top
+        one = _leader(parents, ranks[edge_ends[edge, 0]])
+        other = _leader(parents, ranks[edge_ends[edge, 1]])
         # Written without branches: whether an edge closes a cycle is close to a coin toss.
-        younger = other if vertex_ranks[one] < vertex_ranks[other] else one
-        parents[younger] = one ^ other ^ younger
-        pairs[np.uint32(pair_count)] = np.int64(vertex_ranks[younger]) << 32 | edge_ranks[at]
-        pair_count += (one != other) & (vertex_ranks[younger] != edge_ranks[at])
-        edges[np.uint32(cycle_count)] = at
-        cycle_count += one == other
-    for vertex in range(len(parents)):
-        pairs[np.uint32(pair_count)] = np.int64(vertex_ranks[vertex]) << 32 | ENDLESS
-        pair_count += parents[vertex] == vertex
-    return pair_count, cycle_count
+        younger = max(one, other)
+        parents[younger] = min(one, other)
+        closes = np.uint32(one == other)
+        pairs[younger ^ (younger ^ stop) * closes] = np.int64(younger) << 32 | rank
+        pairs[stop] = np.int64(birth) << 32 | edge
+        stop = np.uint32(stop + closes)
+    return stop  # type: ignore[return-value]
 
 
 @lean_kernel
 def _join_faces(
-    cycle_edges: Ints,
-    edge_ranks: Ints,
-    face_ranks: Ints,
+    cycles: Ints,
+    first_face: int,
+    ranks: Ints,
     coface_starts: Ints,
     cofaces: Ints,
-    ages: Ints,
     sets: Ints,
-    substitutes: Ints,
-    pairs: Ints,
-) -> int:
+) -> bool:
     """Take the edges that closed a cycle downward. A set of faces is led by its latest face.
 
     An edge stands for the sum of its faces' leaders, and its cycle dies at the earliest of them.
     That leader then equals the sum of the others: a union if there is one other, and else one of
-    the `substitutes`, each a length followed by so many faces. One extra face, later than all,
-    stands for zero. Returns how many `pairs` it wrote, or -1 if the substitutes lack room.
+    the substitutes, each a length followed by so many faces. One extra face, later than all,
+    stands for zero. Turns each of the `cycles` into a pair, unless the substitutes lack room.
     """
-    parents, substitute_at, terms, slots = sets[0], sets[1], sets[2], sets[3]
-    zero: Any = np.uint32(len(face_ranks))
-    for face in range(len(face_ranks)):
-        parents[face], ages[face] = face, np.int64(face_ranks[face]) << 31 | face
-    parents[zero], ages[zero] = zero, ENDLESS << 31 | zero
-    stored, pair_count = 1, 0
-    for step in range(len(cycle_edges)):
-        edge = cycle_edges[np.uint32(len(cycle_edges) - 1 - step)]
-        start, stop = coface_starts[edge], coface_starts[np.uint32(edge + _ONE)]
-        killer, is_plain = zero, stop - start == 2
-        if is_plain:
-            one = _leader(parents, cofaces[start])
-            other = _leader(parents, cofaces[np.uint32(start + _ONE)])
-            earliest = one if ages[one] < ages[other] else other
-            is_plain = substitute_at[earliest] == 0
+    parents, substitute_at, terms, slots, substitutes = sets[0], sets[1], sets[2], sets[3], sets[4]
+    zero: Any = np.uint32(len(ranks))
+    for face in range(np.uint32(first_face), np.uint32(zero + _ONE)):
+        parents[face] = face
+    stored = 1
+    for step in range(len(cycles)):
+        cycle = np.uint32(len(cycles) - 1 - step)
+        edge = np.uint32(cycles[cycle])
+        start, stop = coface_starts[edge], coface_starts[edge + _ONE]
+        killer, is_plain = zero, False
+        if stop - start == 2 or stop - start == 4:
+            one = _leader(parents, ranks[cofaces[start]])
+            other = _leader(parents, ranks[cofaces[start + _ONE]])
+            one, other, is_plain = min(one, other), max(one, other), True
+            if stop - start == 4:  # most often two of the four cancel
+                third = _leader(parents, ranks[cofaces[np.uint32(start + 2)]])
+                fourth = _leader(parents, ranks[cofaces[np.uint32(start + 3)]])
+                one, other, is_plain = _cancel(one, other, min(third, fourth), max(third, fourth))
+            is_plain &= (substitute_at[one] == 0) | (one == other)
             if is_plain:
-                parents[earliest] = one ^ other ^ earliest
-                killer = zero if one == other else earliest
+                parents[one] = other
+                killer = zero if one == other else one
         if not is_plain:
             # `terms[:count]` is the sum, and `slots` holds each term's position, counted from 1.
-            summands, at, end, count = cofaces, np.int64(start), np.int64(stop), 0
-            while at < end:
-                for k in range(at, end):
-                    leader = _leader(parents, summands[np.uint32(k)])
-                    count = count if leader == zero else _toggle(terms, slots, count, leader)
+            count = 0
+            for k in range(start, stop):
+                count = _toggle(terms, slots, count, _leader(parents, ranks[cofaces[k]]))
+            while True:
                 killer = zero
                 for k in range(count):
-                    killer = terms[k] if ages[terms[k]] < ages[killer] else killer
-                count = count if killer == zero else _toggle(terms, slots, count, killer)
-                summands, at = substitutes, np.int64(substitute_at[killer]) + 1
-                end = at + (np.int64(substitutes[substitute_at[killer]]) if at > 1 else 0)
+                    killer = min(killer, terms[k])
+                if killer == zero:
+                    break
+                count, at = _toggle(terms, slots, count, killer), substitute_at[killer]
+                if not at:
+                    break
+                for k in range(at + _ONE, at + _ONE + substitutes[at]):
+                    count = _toggle(terms, slots, count, _leader(parents, substitutes[k]))
+            count = _toggle(terms, slots, count, zero) if slots[zero] else count
             if stored + 1 + count > len(substitutes):
-                return -1
+                return False
             for k in range(count):
                 slots[terms[k]], substitutes[np.uint32(stored + 1 + k)] = 0, terms[k]
             if count > 1:
@@ -155,10 +159,16 @@ def _join_faces(
                 stored += 1 + count
             else:
                 parents[killer] = terms[0] if count else zero
-        birth, death = np.int64(edge_ranks[edge]), ages[killer] >> 31
-        pairs[np.uint32(pair_count)] = birth << 32 | death
-        pair_count += death != birth
-    return pair_count
+        cycles[cycle] += (ENDLESS if killer == zero else np.int64(killer)) - edge
+    return True
+
+
+@inner_kernel
+def _cancel(a: int, b: int, c: int, d: int) -> tuple[int, int, bool]:
+    """What is left of a <= b and c <= d without two equal ones, and whether there are such."""
+    a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
+    b, c = min(b, c), max(b, c)
+    return c if a == b else a, d if (a == b) | (b == c) else b, (a == b) | (b == c) | (c == d)
 
 
 @inner_kernel

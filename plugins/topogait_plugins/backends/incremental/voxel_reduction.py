@@ -1,226 +1,226 @@
 """Shrinks a voxel border to its critical cells, which have the same bars for a whole octant.
 
 One sweep up labels each vertex with its minimum, and one sweep down each square with its
-maximum. Labels live in a single (y, x) plane that is overwritten frame by frame, so whatever
-flows straight along t costs nothing.
+maximum. Labels live in a single plane that is overwritten layer by layer, so whatever flows
+straight across layers costs nothing. Layers follow y, along which a body changes least.
+
+Critical cells are seen to before and after each layer, which leaves its own loop without a branch.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from topogait import Voxels
 from topogait.jit import inner_kernel, lean_kernel
 from topogait.values.arrays import Floats, Ints
-from topogait_plugins.backends.incremental.gradient import NO_SOURCE, T, X, Y, gradient
+from topogait_plugins.backends.incremental.gradient import COLUMN, LAYER, NO_SOURCE, ROW, gradient
+from topogait_plugins.backends.incremental.pairing import CriticalCells
 from topogait_plugins.shared.corners import border_corners
+from topogait_plugins.shared.intrinsics import bit_count
+from topogait_plugins.shared.ranks import Bounds, sort
 
 Octant = tuple[bool, bool, bool]
 """Whether a direction falls along t, y and x."""
 
-# A corner is packed as ``spot << 8 | code``, where its spot is its position in the plane.
-_CODE_BITS, _CODE_MASK = np.uint64(8), np.uint64(255)
+# A spot's labels for squares: one for each normal, one for each that is critical there, and the
+# last layer's for the two normals within a layer.
+_LABELS, _OWN, _KEPT = np.uint64(8), 3, 5
+_SQUARES = np.uint32(4)  # the first of their bits in the table of critical cells
+_ONE = np.uint32(1)
 
 
-class CriticalCells(NamedTuple):
-    """A small complex. Each cell takes the value of its *top*, a row of `places`."""
-
-    places: Floats
-    vertex_tops: Ints
-    edge_tops: Ints
-    face_tops: Ints
-    edge_ends: Ints
-    coface_starts: Ints
-    cofaces: Ints
-
-
-class Reducer:
+class VoxelReducer:
     """Reduces the border of some voxels, for one octant after another."""
 
     def __init__(self, voxels: Voxels) -> None:
-        frames, rows, columns = voxels.mask.shape
-        self._width = columns + 3  # the plane has a margin, so that no step leaves it
-        self._labels = np.empty(6 * (rows + 3) * self._width, np.uint32)
-        self._corners = corners = border_corners(voxels, changing_only=True)
-        self._routes = np.empty((2, len(corners)), np.uint64)
-        self._mirrors = np.empty((2, len(corners)), np.uint32)
-        self._tops, self._critical = np.empty((2, len(corners) + 1), np.uint32)
-        self._census = np.zeros(256, np.int64)
-        _lay_routes(corners, self._width, self._routes, self._mirrors, self._census)
-        self._frame_starts = np.searchsorted(corners[:, 0], np.arange(frames + 2, dtype=np.uint32))
+        self._corners = corners = border_corners(voxels, changing_along_y=True)
+        self._routes = list(zip(corners.spots, corners.codes, strict=True))
+        self._labels = np.empty(int(_LABELS) * corners.area, np.uint32)
+        self._points = np.empty(corners.codes.shape[1] + 1, np.uint32)
+        self._point_starts = np.empty_like(corners.layer_starts)
+        self._cell_starts = np.empty((len(corners.layer_starts), 3), np.uint32)
 
     def reduce(self, octant: Octant) -> CriticalCells:
-        table, (down, up, offsets) = gradient(octant), _steps(octant, self._width)
-        vertices, edges, faces, sides, stops = (self._census @ table.counts).tolist()
-        places = np.empty((stops, 3))
-        marks = (table.is_critical, self._tops, self._critical)
-        _number_critical(self._corners, self._routes[0], *marks, places)
-        # Walking a frame's corners backward mirrors both y and x, so two routes serve all four.
-        crossed = int(octant[Y] != octant[X])
-        route = (self._routes[crossed], self._frame_starts, octant[T], octant[Y], self._labels)
-        # Arrays have a spare row, so that a cell can be written before it is known to be critical.
-        vertex_tops, edge_tops = np.empty(vertices + 1, np.intp), np.empty(edges + 1, np.intp)
-        face_tops, stop_tops = np.empty(faces + 1, np.intp), np.empty(stops, np.uint32)
-        edge_ends = np.empty((edges + 1, 2), np.uint32)
-        starts, cofaces = np.empty(edges + 1, np.uint32), np.empty(sides, np.uint32)
-        _sweep_up(
-            *route,
-            *(table.is_critical, table.descent, table.edge_sources, down),
-            *(self._tops, self._mirrors[crossed], vertex_tops, edge_tops, edge_ends, stop_tops),
-        )
-        _sweep_down(
-            *route,
-            *(table.is_critical, table.square_sources, table.edge_sources, up, offsets),
-            *(stop_tops, face_tops, starts, cofaces),
-        )
-        tops = vertex_tops[:-1], edge_tops[:-1], face_tops[:-1]
-        return CriticalCells(places, *tops, edge_ends[:-1], starts, cofaces)
+        rows_fall, layers_fall, columns_fall = octant
+        _, _, layer_starts, first_layer, width, _ = self._corners
+        critical, down, up, edge_steps = _steps((layers_fall, rows_fall, columns_fall), width)
+        (spots, codes), found = self._routes[0], (self._points, self._point_starts)
+        bounds = _find_critical(codes, layer_starts, critical, *found)
+        count, edges = bounds[3], bounds[2] - bounds[1]
+        tops, marks = np.empty(count, np.uint32), np.empty((count, 2), np.uint32)
+        places, starts = np.empty((count, 3)), np.empty(edges + 1, np.uint32)
+        cells, grid = (self._cell_starts, marks), (spots, codes, first_layer, width)
+        _list_critical(*grid, critical, edge_steps, *found, bounds, *cells, tops, places, starts)
+
+        # Walking a layer's corners backward mirrors rows and columns, so two routes serve all four.
+        route = (*self._routes[rows_fall != columns_fall], layer_starts, layers_fall, rows_fall)
+        ends, cofaces = np.empty((edges, 2), np.uint32), np.empty(starts[-1], np.uint32)
+        _sweep_up(*route, *cells, self._labels, down, edge_steps, ends)
+        _sweep_down(*route, *cells, self._labels, up, edge_steps, starts, cofaces)
+        ties, _ = sort(places[:, 0].copy(), bounds)
+        return CriticalCells(bounds, tops, places, ties, ends, starts, cofaces)
 
 
 @lru_cache(256)
-def _steps(octant: Octant, width: int) -> tuple[Ints, Ints, Ints]:
-    """How far away in the plane labels come from, modulo 2**32.
+def _steps(falling: tuple[bool, bool, bool], width: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """The critical cells by code, and how far away in the plane labels come from, modulo 2**32.
 
-    That is for vertices by axis, for squares by normal and code, and for squares by source. Each
-    spot has a label for each normal, and a second set for squares that are critical there.
+    That is for vertices by code, for squares by normal and code, and for critical edges by kind.
+    An edge has the steps to its four squares, the step to its lower end, and how many squares.
     """
-    steps = np.array([0, -width if octant[Y] else width, -1 if octant[X] else 1, 0])
-    normal, step = np.divmod(np.arange(NO_SOURCE), 3)
-    offsets = np.append(np.where(step == normal, 3 + normal, 6 * steps[step] + normal), 0)
-    up = offsets[gradient(octant).square_sources.T]
-    return (-steps).astype(np.uint32), up.astype(np.uint32, order="C"), offsets.astype(np.uint32)
+    table = gradient(falling)
+    steps = np.array([0, -width if falling[ROW] else width, -1 if falling[COLUMN] else 1, 0])
+    normal, step = np.divmod(np.arange(NO_SOURCE + 1), 3)
+    offsets = np.where(step == normal, _OWN + normal, int(_LABELS) * steps[step] + normal)
+    kept = np.where((step == LAYER) & (normal != LAYER), _KEPT + normal, offsets)
+    edges = np.zeros((256, 8, 8), np.int64)
+    edges[:, 1:4, :4], edges[:, 1:4, 4] = kept[table.edge_sources], -steps[:3]
+    edges[:, 1:4, 5] = (table.edge_sources != NO_SOURCE).sum(axis=2)
+    found = (-steps[table.descent], offsets[table.square_sources.T], edges.reshape(-1, 8))
+    down, up, edge_steps = (each.astype(np.uint32, order="C") for each in found)
+    return table.critical, down, up, edge_steps
 
 
 @lean_kernel
-def _lay_routes(corners: Ints, width: int, routes: Ints, mirrors: Ints, census: Ints) -> None:
-    """Pack the corners in order, and again with each row reversed.
-
-    `mirrors` gets which corner is at each place of the two routes, and `census` how often each
-    code occurs.
-    """
-    size = len(corners)
-    row_start, last_row = 0, -1
-    for i in range(size):
-        t, y, x, code = corners[i, 0], corners[i, 1], corners[i, 2], corners[i, 3]
-        routes[0, i] = ((y + 1) * width + x + 1) << 8 | code
-        census[code] += 1
-        row = np.int64(t) << 32 | y
-        row_start, last_row = i if row != last_row else row_start, row
-        mirrors[0, i] = row_start
-    row_last = size - 1
-    for k in range(size):
-        at = np.uint32(size - 1 - k)
-        first = mirrors[0, at]
-        twin = np.uint32(first + row_last - at)
-        routes[1, at], mirrors[0, at], mirrors[1, at] = routes[0, twin], at, twin
-        row_last = size - 2 - k if at == first else row_last
+def _find_critical(
+    codes: Ints, layer_starts: Ints, critical: Ints, points: Ints, point_starts: Ints
+) -> Bounds:
+    """List the corners that have critical cells, layer by layer, and count those cells."""
+    count = point_starts[0] = np.uint32(0)
+    for layer in range(len(layer_starts) - 1):
+        for corner in range(layer_starts[layer], layer_starts[layer + 1]):
+            points[count] = corner
+            count = np.uint32(count + (critical[codes[corner]] != 0))
+        point_starts[layer + 1] = count
+    vertices = with_edges = with_faces = np.int64(0)
+    for point in range(count):
+        cells = np.int64(critical[codes[points[point]]])
+        vertices += cells & 1
+        with_edges += bit_count(cells & 15)
+        with_faces += bit_count(cells)
+    return 0, vertices, with_edges, with_faces  # type: ignore[return-value]
 
 
 @lean_kernel
-def _number_critical(
-    corners: Ints, route: Ints, is_critical: Ints, tops: Ints, critical: Ints, places: Floats
+def _list_critical(
+    spots: Ints,
+    codes: Ints,
+    first_layer: int,
+    width: int,
+    critical: Ints,
+    edge_steps: Ints,
+    points: Ints,
+    point_starts: Ints,
+    bounds: Bounds,
+    cell_starts: Ints,
+    marks: Ints,
+    tops: Ints,
+    places: Floats,
+    coface_starts: Ints,
 ) -> None:
-    """Write the places of the critical corners, still in order, and each one's row among them."""
-    found = np.uint64(0)
-    for i in range(len(route)):
-        critical[found] = i
-        found += is_critical[route[i] & _CODE_MASK]
-    for top in range(len(places)):
-        tops[critical[top]] = top
-        for axis in range(3):
-            places[top, axis] = corners[critical[top], axis]
+    """Number the critical cells, and write where those of each layer and dimension start.
+
+    A cell's marks are its spot, and its kind: 8 times its code plus its bit in `critical`.
+    """
+    for dimension in range(3):
+        cell_starts[0, dimension] = bounds[dimension]
+    for layer in range(len(point_starts) - 1):
+        for dimension in range(3):
+            cell_starts[layer + 1, dimension] = cell_starts[layer, dimension]
+        for point in range(point_starts[layer], point_starts[layer + 1]):
+            corner = points[point]
+            spot, code = spots[corner], codes[corner]
+            row, cells = spot // np.uint32(width), np.int64(critical[code])
+            while cells:
+                bit = trailing_zeros(cells)
+                cells &= cells - 1
+                count = np.uint32(layer + 1), np.uint32((bit > 0) + (bit >= _SQUARES))
+                cell = cell_starts[count]
+                cell_starts[count] = cell + _ONE
+                tops[cell], marks[cell, 0], marks[cell, 1] = corner, spot, 8 * code + bit
+                places[cell, 0], places[cell, 1] = np.int64(row) - 1, first_layer + layer
+                places[cell, 2] = np.int64(spot) - row * width - 1
+    total = coface_starts[0] = np.uint32(0)
+    for edge in range(len(coface_starts) - 1):
+        total = np.uint32(total + edge_steps[marks[np.uint32(bounds[1] + edge), 1], 5])
+        coface_starts[edge + 1] = total
 
 
 @inner_kernel
-def _frame_range(
-    frame_starts: Ints, step: int, t_falls: bool, y_falls: bool
-) -> tuple[int, int, int]:
-    """Where to start in a route, how many corners to take, and which way, for one frame."""
-    t = len(frame_starts) - 2 - step if t_falls else step
-    start, stop = frame_starts[np.uint32(t)], frame_starts[np.uint32(t + 1)]
-    return stop - 1 if y_falls else start, stop - start, -1 if y_falls else 1
+def _stretch(layer_starts: Ints, step: int, layers_fall: bool, rows_fall: bool) -> tuple[int, ...]:
+    """The layer to take at `step`, where it starts in a route, its length, and which way to go."""
+    layer = np.uint32(len(layer_starts) - 2 - step if layers_fall else step)
+    start, stop = np.int64(layer_starts[layer]), np.int64(layer_starts[layer + _ONE])
+    return layer, stop - 1 if rows_fall else start, stop - start, -1 if rows_fall else 1  # type: ignore[return-value]
 
 
 @lean_kernel
 def _sweep_up(
-    route: Ints,
-    frame_starts: Ints,
-    t_falls: bool,
-    y_falls: bool,
+    spots: Ints,
+    codes: Ints,
+    layer_starts: Ints,
+    layers_fall: bool,
+    rows_fall: bool,
+    cell_starts: Ints,
+    marks: Ints,
     minima: Ints,
-    is_critical: Ints,
-    descent: Ints,
-    edge_sources: Ints,
     down: Ints,
-    tops: Ints,
-    mirror: Ints,
-    vertex_tops: Ints,
-    edge_tops: Ints,
+    edge_steps: Ints,
     edge_ends: Ints,
-    stop_tops: Ints,
 ) -> None:
-    """Write the tops of critical vertices and edges, the edges' ends, and all tops in turn."""
-    vertex = edge = stop = np.uint32(0)
-    for frame in range(len(frame_starts) - 1):
-        first, count, way = _frame_range(frame_starts, frame, t_falls, y_falls)
+    """Write the critical vertices at the ends of each critical edge."""
+    first_edge = cell_starts[0, 1]
+    for step in range(len(layer_starts) - 1):
+        layer, first, count, way = _stretch(layer_starts, step, layers_fall, rows_fall)
+        for cell in range(cell_starts[layer, 0], cell_starts[layer + _ONE, 0]):
+            minima[marks[cell, 0]] = cell
         for k in range(count):
-            at = np.uint32(first + k * way)
-            spot, code = route[at] >> _CODE_BITS, route[at] & _CODE_MASK
-            minimum = minima[np.uint32(spot + down[descent[code]])]
-            if is_critical[code]:
-                top, is_minimum = tops[mirror[at]], descent[code] == 3
-                minimum = vertex if is_minimum else minimum
-                vertex_tops[vertex] = stop_tops[stop] = top
-                vertex, stop = np.uint32(vertex + is_minimum), np.uint32(stop + 1)
-                for axis in range(Y, X + 1):
-                    edge_tops[edge], edge_ends[edge, 0] = top, minimum
-                    edge_ends[edge, 1] = minima[np.uint32(spot + down[axis])]
-                    edge = np.uint32(edge + (edge_sources[code, axis, 0] != NO_SOURCE))
-            minima[spot] = minimum
+            corner = np.uint64(first + k * way)
+            minima[spots[corner]] = minima[np.uint32(spots[corner] + down[codes[corner]])]
+        for cell in range(cell_starts[layer, 1], cell_starts[layer + _ONE, 1]):
+            spot, edge = marks[cell, 0], np.uint32(cell - first_edge)
+            edge_ends[edge, 0] = minima[spot]
+            edge_ends[edge, 1] = minima[np.uint32(spot + edge_steps[marks[cell, 1], 4])]
 
 
 @lean_kernel
 def _sweep_down(
-    route: Ints,
-    frame_starts: Ints,
-    t_falls: bool,
-    y_falls: bool,
+    spots: Ints,
+    codes: Ints,
+    layer_starts: Ints,
+    layers_fall: bool,
+    rows_fall: bool,
+    cell_starts: Ints,
+    marks: Ints,
     maxima: Ints,
-    is_critical: Ints,
-    square_sources: Ints,
-    edge_sources: Ints,
     up: Ints,
-    offsets: Ints,
-    stop_tops: Ints,
-    face_tops: Ints,
-    starts: Ints,
+    edge_steps: Ints,
+    coface_starts: Ints,
     cofaces: Ints,
 ) -> None:
-    """Write the tops of the critical squares, and the critical squares on each critical edge."""
-    face, edge, coface, stop = np.uint32(0), len(starts) - 1, len(cofaces), len(stop_tops)
-    starts[edge] = coface
-    for frame in range(len(frame_starts) - 1):
-        first, count, way = _frame_range(frame_starts, frame, not t_falls, not y_falls)
+    """Write the critical squares on each critical edge."""
+    first_edge = cell_starts[0, 1]
+    for step in range(len(layer_starts) - 1):
+        layer, first, count, way = _stretch(layer_starts, step, not layers_fall, not rows_fall)
+        for cell in range(cell_starts[layer, 2], cell_starts[layer + _ONE, 2]):
+            maxima[_LABELS * marks[cell, 0] + np.uint64(_OWN + marks[cell, 1] % _SQUARES)] = cell
+        for cell in range(cell_starts[layer, 1], cell_starts[layer + _ONE, 1]):
+            for normal in range(ROW, COLUMN + 1):
+                label = _LABELS * marks[cell, 0] + np.uint64(normal)
+                maxima[label + np.uint64(_KEPT)] = maxima[label]
         for k in range(count):
-            corner = route[np.uint32(first + k * way)]
-            base, code = np.uint64(6) * (corner >> _CODE_BITS), corner & _CODE_MASK
-            if is_critical[code]:
-                stop -= 1
-                for normal in range(3):
-                    maxima[base + np.uint64(3 + normal)] = face
-                    face_tops[face] = stop_tops[np.uint32(stop)]
-                    face = np.uint32(face + (square_sources[code, normal] == 4 * normal))
-                for axis in range(X, Y - 1, -1):
-                    if edge_sources[code, axis, 0] != NO_SOURCE:
-                        for side in range(2 if edge_sources[code, axis, 2] == NO_SOURCE else 4):
-                            coface -= 1
-                            source = base + offsets[edge_sources[code, axis, side]]
-                            cofaces[np.uint32(coface)] = maxima[np.uint32(source)]
-                        edge -= 1
-                        starts[np.uint32(edge)] = coface
-            across_t = maxima[np.uint32(base + up[0, code])]
-            across_y = maxima[np.uint32(base + up[1, code])]
-            across_x = maxima[np.uint32(base + up[2, code])]
-            maxima[base], maxima[base + np.uint64(1)] = across_t, across_y
-            maxima[base + np.uint64(2)] = across_x
+            corner = np.uint64(first + k * way)
+            base, code = _LABELS * spots[corner], codes[corner]
+            across_layers = maxima[np.uint32(base + up[LAYER, code])]
+            across_rows = maxima[np.uint32(base + up[ROW, code])]
+            across_columns = maxima[np.uint32(base + up[COLUMN, code])]
+            maxima[base], maxima[base + np.uint64(ROW)] = across_layers, across_rows
+            maxima[base + np.uint64(COLUMN)] = across_columns
+        for cell in range(cell_starts[layer, 1], cell_starts[layer + _ONE, 1]):
+            base, kind = _LABELS * marks[cell, 0], marks[cell, 1]
+            start, last = coface_starts[cell - first_edge], edge_steps[kind, 5] - _ONE
+            for side in range(3, -1, -1):  # with just two squares, the first two overwrite the rest
+                source = np.uint32(base + edge_steps[kind, side])
+                cofaces[np.uint32(start + (side & last))] = maxima[source]
