@@ -1,6 +1,5 @@
 extends: casia-b-conditions
 description: CASIA-B with a metric learned on subjects 001 to 074, tested on the rest, within and across views.
-augmenters: []
 matcher: learned
 protocol:
   views: both

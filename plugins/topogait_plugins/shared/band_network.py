@@ -26,14 +26,14 @@ def components(arrays: Arrays, signatures: Floats) -> Floats:
 
 def outputs(arrays: Arrays, signatures: Floats) -> tuple[Floats, Floats]:
     """The (n, bands * k) outputs of the bands, and the (n, m) outputs of the whole body."""
-    inputs, gates, whole = band_inputs(arrays, signatures)
-    return np.hstack(list(band_outputs(in_full_precision(arrays), inputs, gates))), whole
+    inputs, whole = band_inputs(arrays, signatures)
+    return np.hstack(list(band_outputs(in_full_precision(arrays), inputs))), whole
 
 
-def band_inputs(arrays: Arrays, signatures: Floats) -> tuple[Floats, Floats, Floats]:
-    """What each band reads, the gates of its hidden layer, and the outputs of the whole body.
+def band_inputs(arrays: Arrays, signatures: Floats) -> tuple[Floats, Floats]:
+    """What each band reads, and the outputs of the whole body.
 
-    A context, read from the whole body, comes to stand for the camera's angle. Through the gates,
+    A context, read from the whole body, comes to stand for the camera's angle. Through `gates`,
     each band is read as that angle requires.
     """
     weights, bands = in_full_precision(arrays), components(arrays, signatures)
@@ -42,12 +42,18 @@ def band_inputs(arrays: Arrays, signatures: Floats) -> tuple[Floats, Floats, Flo
     context = np.tanh(_layer(weights, "context", survey))
     contexts = np.broadcast_to(context, (len(bands), *context.shape))
     inputs = np.concatenate([bands, gists[:-2], gists[2:], contexts], axis=2)
-    return inputs, 1 + np.tanh(_layer(weights, "gate", contexts)), _layer(weights, "whole", survey)
+    return inputs, _layer(weights, "whole", survey)
 
 
-def band_outputs(weights: dict[str, Floats], inputs: Floats, gates: Floats) -> Floats:
+def gates(weights: dict[str, Floats], inputs: Floats) -> Floats:
+    """The factors on each band's hidden layer, from the context that ends its `inputs`."""
+    return 1 + np.tanh(_layer(weights, "gate", inputs[..., -weights["gate"].shape[1] :]))
+
+
+def band_outputs(weights: dict[str, Floats], inputs: Floats) -> Floats:
     """The (bands, n, k) outputs, from `band_inputs`."""
-    return _layer(weights, "output", _layer(weights, "hidden", inputs).clip(min=0) * gates)
+    hidden = _layer(weights, "hidden", inputs).clip(min=0) * gates(weights, inputs)
+    return _layer(weights, "output", hidden)
 
 
 def headings(logits: Floats) -> Floats:

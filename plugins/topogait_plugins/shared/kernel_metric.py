@@ -5,7 +5,8 @@ regression on landmarks (Williams and Seeger, "Using the Nystroem method to spee
 machines", 2001). Those people are seen in every view and outfit, so that likeness carries across
 them, and no view has to be known. A second part, whitened by how their own walks vary, keeps
 fine detail. Where it can read the signature, the network that synthetic people trained adds two
-more, its traits before and after tuning on these people, and it tells the kernels the heading.
+more, its traits before and after tuning on these people and on warped copies of them, and it
+tells the kernels the heading.
 """
 
 from collections.abc import Iterable
@@ -23,6 +24,7 @@ from topogait_plugins.shared.blocks import unit_rows
 
 _MOST_WALKS = 12_000
 _MOST_LIKENESSES = 256
+_LIKENESS_SHRINKAGE = 1.0
 _KERNEL_WIDTH = 2.0  # in mean squared distances between walks
 _DETAIL_SHRINKAGE, _DETAIL_WEIGHT = 0.3, 0.8
 _TRAIT_SHRINKAGE, _HEADING_SCALE = 1.0, 0.4
@@ -89,6 +91,8 @@ def _learn(people: Iterable[Person], components: int, landmarks: int, penalty: f
         points = np.hstack([reduced[-1], headings])
         chosen = points[random.permutation(len(points))[:landmarks]]
         likeness = _kernel_ridge(points, chosen, targets, penalty)
+        fitted = _kernel(points, chosen) @ likeness
+        likeness = likeness @ _within_person_whitening(fitted, owners, _LIKENESS_SHRINKAGE)
         parts = {"mean": mean, "axes": axes, "landmarks": chosen, "likeness": likeness}
         metric |= {f"{name} {number}": array for name, array in parts.items()}
     detail = _within_person_whitening(np.hstack(reduced), owners, _DETAIL_SHRINKAGE)

@@ -1,5 +1,7 @@
 """The network that synthetic people trained, tuned on real ones. It needs only numpy."""
 
+from itertools import chain
+
 import numpy as np
 
 from topogait import Arrays
@@ -7,8 +9,10 @@ from topogait.values.arrays import Array, Floats, Ints
 from topogait_plugins.shared import band_network
 from topogait_plugins.shared.band_network import band_inputs, in_full_precision
 from topogait_plugins.shared.blocks import unit_rows
+from topogait_plugins.shared.warping import other_builds
 
-_PASSES, _BATCH = 20, 192
+_PASSES, _BATCH = 40, 192
+_FEW_PEOPLE = 256  # up to so many, each is also warped into others
 _RATE, _NOISE, _TEMPERATURE = 1e-3, 0.45, 0.15
 
 
@@ -24,21 +28,21 @@ def tuned(rows: Floats, owners: Ints) -> dict[str, Array]:
     Each band learns to pick its owner's direction (Wang et al., "NormFace", 2017), by Adam.
     """
     weights, random = in_full_precision(band_network.SHIPPED), np.random.default_rng(0)
-    inputs, gates, _ = band_inputs(band_network.SHIPPED, rows)
-    before = unit_rows(band_network.band_outputs(weights, inputs, gates))
-    directions = np.stack([before[:, owners == k].mean(axis=1) for k in np.unique(owners)], axis=1)
+    people = owners.max() + 1
+    builds = chain([rows], other_builds(rows) if people <= _FEW_PEOPLE else ())
+    parts = [band_inputs(band_network.SHIPPED, each)[0] for each in builds]
+    directions = np.hstack([_mean_outputs(weights, part, owners) for part in parts])
+    inputs, owners = np.hstack(parts), (owners + people * np.arange(len(parts))[:, None]).ravel()
     learned = {name: weights[name].copy() for name in ("hidden", "output")}
     learned["directions"] = unit_rows(directions)
     moments = {name: np.zeros((2, *array.shape), np.float32) for name, array in learned.items()}
     steps = 1 + _PASSES * len(rows) // _BATCH
     for step in range(1, steps + 1):
-        batch = random.integers(len(rows), size=_BATCH)
+        batch = random.integers(len(owners), size=_BATCH)
         noisy, shaken = inputs[:, batch], inputs.shape[2] - weights["gate"].shape[1]
         noisy[..., :shaken] += _NOISE * random.standard_normal((len(noisy), _BATCH, shaken), "f4")
         rate = _RATE * (1 - step / steps) * (1 - 0.99**step) ** 0.5
-        for name, slope in _slopes(
-            weights | learned, noisy, gates[:, batch], owners[batch]
-        ).items():
+        for name, slope in _slopes(weights | learned, noisy, owners[batch]).items():
             mean, square = moments[name]
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
@@ -50,18 +54,21 @@ def tuned(rows: Floats, owners: Ints) -> dict[str, Array]:
 
 def traits(arrays: Arrays, rows: Floats) -> tuple[list[Floats], Floats]:
     """The (n, k) traits as shipped and as `tuned`, and the (n, headings) unit headings."""
-    weights, (inputs, gates, logits) = in_full_precision(arrays), band_inputs(arrays, rows)
+    weights, (inputs, logits) = in_full_precision(arrays), band_inputs(arrays, rows)
     own = weights | {name: weights[f"tuned {name}"] for name in ("hidden", "output")}
-    both = [np.hstack(list(band_network.band_outputs(w, inputs, gates))) for w in (weights, own)]
+    both = [np.hstack(list(band_network.band_outputs(w, inputs))) for w in (weights, own)]
     return both, band_network.headings(logits)
 
 
-def _slopes(
-    weights: dict[str, Floats], inputs: Floats, gates: Floats, owners: Ints
-) -> dict[str, Floats]:
+def _mean_outputs(weights: dict[str, Floats], inputs: Floats, owners: Ints) -> Floats:
+    outputs = unit_rows(band_network.band_outputs(weights, inputs))
+    return np.stack([outputs[:, owners == k].mean(axis=1) for k in np.unique(owners)], axis=1)
+
+
+def _slopes(weights: dict[str, Floats], inputs: Floats, owners: Ints) -> dict[str, Floats]:
     """The gradient of the cross-entropy, up to a factor."""
     sums = inputs @ weights["hidden"] + weights["hidden_bias"]
-    gates = gates * (sums > 0)
+    gates = band_network.gates(weights, inputs) * (sums > 0)
     outputs = (sums * gates) @ weights["output"] + weights["output_bias"]
     lengths = np.linalg.norm(outputs, axis=2, keepdims=True)
     units = outputs / lengths

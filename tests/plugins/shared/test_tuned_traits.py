@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
+from helpers import cosine
 from topogait import Arrays
 from topogait.synthetic.population import any_camera, observed
 from topogait.synthetic.walker import Walker
 from topogait_plugins.shared import tuned_traits
 from topogait_plugins.shared.blocks import unit_rows
+from topogait_plugins.shared.warping import other_builds
 
 
 @pytest.fixture(scope="module")
@@ -30,3 +32,15 @@ def test_tuning_learns_owners_that_the_shipped_network_cannot_know(rows):
 def test_it_reads_only_signatures_of_its_own_shape():
     assert tuned_traits.suits(np.full(8, 1152))
     assert not tuned_traits.suits(np.full(16, 576))
+
+
+def test_other_builds_move_the_mass_as_they_say(rows):
+    def spread(signatures):
+        maps = signatures.reshape(len(rows), 32, 16, 18) ** 2
+        return maps.sum(axis=(0, 1, 2)) @ (np.arange(18) - 8.5) ** 2
+
+    slight, broad, lower, higher = other_builds(rows)
+    assert spread(slight) < spread(rows) < spread(broad)
+    own, lower, higher = (each.reshape(len(rows), 32, -1) for each in (rows, lower, higher))
+    assert cosine(lower[:, 16].ravel(), own[:, 15].ravel()) > 0.97
+    assert cosine(higher[:, 15].ravel(), own[:, 16].ravel()) > 0.97
