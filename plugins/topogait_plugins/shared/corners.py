@@ -47,20 +47,22 @@ def border_corners(voxels: Voxels, *, changing_along_y: bool = False) -> Corners
     """
     frames, height, columns = voxels.mask.shape
     layers, rows = (height, frames) if changing_along_y else (frames, height)
-    words = np.zeros((layers + 2, rows + 2, columns // _POINTS + 1), np.uint64)
+    padded_rows, per_row = rows + 2, columns // _POINTS + 1
+    plane = padded_rows * per_row
+    # In one piece, which the allocator keeps for the next walk.
+    words, busy, wanted = np.empty((3, (layers + 2) * plane), np.uint64)
+    words.fill(0)
     flags = np.ascontiguousarray(voxels.mask).reshape(-1).view(np.uint8)
     flags.flags.writeable = False  # or the kernel would be compiled once for each kind
-    first, stop = _pack(flags, frames, height, columns, changing_along_y, words)
-    _, padded_rows, per_row = words.shape
-    used, plane = words[first : stop + 2].reshape(-1), padded_rows * per_row
+    first, stop = _pack(flags, frames, height, columns, changing_along_y, plane, per_row, words)
+    used = words[first * plane : (stop + 2) * plane]
     if not voxels.as_cubes:
         _keep_whole_cubes(used, plane, per_row)
-    busy = np.empty((len(used), 2), np.uint64)
-    row_starts = np.empty(len(used) // per_row - padded_rows + 1, np.uint32)
-    count = _find_corners(used, plane, per_row, changing_along_y, busy, row_starts)
+    row_starts = np.zeros((stop - first + 1) * padded_rows + 1, np.uint32)
+    count = _find_corners(used, plane, per_row, changing_along_y, busy, wanted, row_starts)
     size, width = int(row_starts[-1]), columns + 3
     spots, codes = np.empty((2, size), np.uint32), np.empty((2, size), np.uint8)
-    _list_corners(used, padded_rows, per_row, width, busy[:count], row_starts, spots, codes)
+    _list_corners(used, padded_rows, per_row, width, busy[:count], wanted, row_starts, spots, codes)
     layer_starts = row_starts[::padded_rows].copy()
     return Corners(spots, codes, layer_starts, first, width, (rows + 3) * width)
 
@@ -79,28 +81,36 @@ def square_table() -> Bools:
 
 @lean_kernel
 def _pack(
-    flags: Ints, frames: int, height: int, columns: int, y_first: bool, words: Ints
+    flags: Ints,
+    frames: int,
+    height: int,
+    columns: int,
+    y_first: bool,
+    plane: int,
+    per_row: int,
+    words: Ints,
 ) -> tuple[int, int]:
     """Write the voxels as bits, within a clear margin. Returns the range of layers with any."""
     first, stop = len(words), 0
-    last_word = words.shape[2] - 1
+    t_step, y_step = (per_row, plane) if y_first else (plane, per_row)
     tail = ~np.uint64(0) >> np.uint64(63 - columns % _POINTS)
     for t in range(frames):
         for y in range(height):
-            layer, row = (y, t) if y_first else (t, y)
             start, inside = (t * height + y) * columns - 1, ~_ONE
-            for word in range(last_word + 1):
-                if 0 <= start <= len(flags) - 64:
+            at, some = np.uint64((t + 1) * t_step + (y + 1) * y_step), np.uint64(0)
+            is_clear_of_ends = 0 <= start <= len(flags) - 64 - columns
+            for word in range(per_row):
+                if is_clear_of_ends:
                     bits = pack_64(flags, start)
                 else:
                     bits = np.uint64(0)
-                    for at in range(max(start, 0), min(start + 64, len(flags))):
-                        bits |= np.uint64(flags[at] != 0) << np.uint64(at - start)
-                bits &= inside & tail if word == last_word else inside
-                if bits:
-                    words[np.uint32(layer + 1), np.uint32(row + 1), word] = bits
-                    first, stop = min(first, layer), max(stop, layer + 1)
-                start, inside = start + _POINTS, ~np.uint64(0)
+                    for k in range(max(start, 0), min(start + 64, len(flags))):
+                        bits |= np.uint64(flags[k] != 0) << np.uint64(k - start)
+                bits = words[at] = bits & (inside if word + 1 < per_row else inside & tail)
+                start, inside, at, some = start + _POINTS, ~np.uint64(0), at + _ONE, some | bits
+            if some:
+                layer = y if y_first else t
+                first, stop = min(first, layer), max(stop, layer + 1)
     return min(first, stop), stop
 
 
@@ -116,12 +126,17 @@ def _keep_whole_cubes(words: Ints, plane: int, per_row: int) -> None:
 
 @lean_kernel
 def _find_corners(
-    words: Ints, plane: int, per_row: int, changing_only: bool, busy: Ints, row_starts: Ints
+    words: Ints,
+    plane: int,
+    per_row: int,
+    changing_only: bool,
+    busy: Ints,
+    wanted: Ints,
+    row_starts: Ints,
 ) -> int:
     """Note the words that have points to list, each with their bits. Returns how many do."""
     below, later = np.uint64(per_row), np.uint64(plane)
-    count = total = row = column = np.uint64(0)
-    row_starts[0] = 0
+    count = np.uint64(0)
     for k in range(len(words) - plane - per_row):
         i = np.uint64(k)
         a, b, c, d = words[i], words[i + below], words[i + later], words[i + later + below]
@@ -130,14 +145,13 @@ def _find_corners(
         else:
             some, every = a | b | c | d, a & b & c & d
         points = (some | some >> _ONE) & ~(every & every >> _ONE) & _ALL_POINTS
-        busy[count, 0], busy[count, 1] = row << np.uint64(32) | column, points
+        busy[count], wanted[count] = i, points
         count += np.uint64(points != 0)
-        total += bit_count(points)
-        row_starts[row + _ONE] = total
-        column += _ONE
-        if column == below:
-            row, column = row + _ONE, np.uint64(0)
-    row_starts[len(row_starts) - 1] = total
+    for k in range(count):
+        row_starts[np.uint32(busy[k]) // np.uint32(per_row) + _ONE] += bit_count(wanted[k])
+    total = np.uint32(0)
+    for row in range(len(row_starts)):
+        total = row_starts[row] = np.uint32(total + row_starts[row])
     return count  # type: ignore[return-value]
 
 
@@ -148,6 +162,7 @@ def _list_corners(
     per_row: int,
     width: int,
     busy: Ints,
+    wanted: Ints,
     row_starts: Ints,
     spots: Ints,
     codes: Ints,
@@ -155,11 +170,10 @@ def _list_corners(
     below, later = np.uint64(per_row), np.uint64(rows * per_row)
     count = np.uint64(0)
     for k in range(len(busy)):
-        row, column = busy[k, 0] >> np.uint64(32), np.uint32(busy[k, 0])
-        i, points = row * below + column, busy[k, 1]
+        i, points, row = busy[k], wanted[k], np.uint64(np.uint32(busy[k]) // np.uint32(per_row))
         a, b, c, d = words[i], words[i + below], words[i + later], words[i + later + below]
         first_spot = np.uint64((np.uint32(row) % np.uint32(rows) + 1) * width + 1)
-        first_spot += np.uint64(_POINTS) * column
+        first_spot += np.uint64(_POINTS) * (i - row * below)
         last = row_starts[row] + row_starts[row + _ONE] - _ONE
         while points:
             bit = trailing_zeros(points)

@@ -51,15 +51,23 @@ class Ranking:
 
     def bars(self, pairs: Ints) -> Bars:
         """The bars of some length among int64 `pairs`, each ``birth rank << 32 | death rank``."""
-        return bars(np.sort(pairs), self.order, self.values, self.places)
+        return barcodes(np.sort(pairs), 0, self.order, self.values, self.places)[1]
 
 
-def bars(pairs: Ints, order: Ints, values: Floats, places: Floats) -> Bars:
-    """As `Ranking.bars`, for `pairs` that are in order of birth. It overwrites them."""
+def barcodes(
+    pairs: Ints, split: int, order: Ints, values: Floats, places: Floats
+) -> tuple[Bars, Bars]:
+    """As `Ranking.bars`, for those before `split` and the rest.
+
+    The `pairs` must be in order of birth, and are overwritten.
+    """
     most = len(pairs)
     intervals, births, deaths = np.empty((most, 2)), np.empty((most, 3)), np.empty((most, 3))
-    count = _look_up(pairs, order, values, places, intervals, births, deaths)
-    return Bars(intervals[:count], births[:count], deaths[:count])
+    middle, stop = _look_up(pairs, split, order, values, places, intervals, births, deaths)
+    return (
+        Bars(intervals[:middle], births[:middle], deaths[:middle]),
+        Bars(intervals[middle:stop], births[middle:stop], deaths[middle:stop]),
+    )
 
 
 def values_at(places: Floats, sweep: Sweep) -> Floats:
@@ -134,10 +142,14 @@ def _bucket_sort(
         if is_exact:
             continue
 
-        moves_left = 24 * np.int64(stop - first)
+        moves_left, highest = 24 * np.int64(stop - first), low
         for rank in range(first, stop):
             moving, slot = order[rank], np.uint32(rank)
-            while slot > first and values[order[slot - _ONE]] > values[moving]:
+            value = values[moving]
+            if value >= highest:
+                highest = value
+                continue
+            while slot > first and values[order[slot - _ONE]] > value:
                 order[slot] = order[slot - _ONE]
                 ranks[order[slot]] = slot
                 slot, moves_left = np.uint32(slot - _ONE), moves_left - 1
@@ -150,20 +162,22 @@ def _bucket_sort(
 @lean_kernel
 def _look_up(
     pairs: Ints,
+    split: int,
     order: Ints,
     values: Floats,
     places: Floats,
     intervals: Floats,
     births: Floats,
     deaths: Floats,
-) -> int:
-    """Write the bars that die later than they are born, and count them."""
-    count = 0
+) -> tuple[int, int]:
+    """Write the bars that die later than they are born. Counts those before `split`, and all."""
+    count = middle = 0
     for k in range(len(pairs)):
         birth, death = np.uint32(pairs[k] >> 32), np.uint32(pairs[k])
         endless = death == ENDLESS
         pairs[np.uint32(count)] = pairs[k]
         count += endless | (values[order[birth if endless else death]] > values[order[birth]])
+        middle = count if k < split else middle
     for k in range(1, count):  # those born together go in order of death
         while k and pairs[np.uint32(k - 1)] > pairs[np.uint32(k)]:
             k -= 1
@@ -176,4 +190,4 @@ def _look_up(
         for axis in range(3):
             births[bar, axis] = places[born, axis]
             deaths[bar, axis] = np.nan if endless else places[died, axis]
-    return count
+    return middle, count

@@ -41,7 +41,7 @@ class Matching(NamedTuple):
     crossings: Ints
     """For each face, the lanes in which it flows across each side."""
     neighbours: Ints
-    """(sides, faces) the face across each side, if there is just one."""
+    """(sides, faces) the face across each side if there is just one, and else the face itself."""
     two_faces: Ints
     """(edges, 2) faces on each edge, counted from 1, or 0."""
     further_at: Ints
@@ -53,41 +53,37 @@ class Matching(NamedTuple):
 def match(cells: Cells, sweeps: Sequence[Floats]) -> Matching:
     """Match the cells for up to `LANES` arrays of vertex values."""
     vertices, edges, (faces, sides) = len(cells.vertices), len(cells.edges), cells.faces.shape
-    arrays = allocate(
+    by_edge, has_flow, escapes, by_face, downhill, critical, *around = allocate(
         (np.uint8, 3, edges),
         (np.uint8, vertices),
+        (np.uint8, faces),
+        (np.uint32, 3 + sides, faces),
+        (np.uint32, LANES * vertices),
+        (np.int64, vertices + edges + faces + 1),
         (np.uint32, edges, 2),
         (np.uint32, edges),
         (np.uint32, faces * sides + 1, 2),
-        (np.uint32, 2 + sides, faces),
-        (np.uint32, LANES * vertices),
-        (np.int64, vertices + edges + faces + 1),
     )
-    for counted in arrays[:4]:
+    (falls, exits, taken), (two_faces, further_at, further) = by_edge, around
+    (top_corners, crossings, stuck), neighbours = by_face[:3], by_face[3:]
+    for counted in (by_edge, has_flow, two_faces, further_at):
         counted.fill(0)
-    (falls, exits, taken), has_flow, two_faces, further_at, further, by_face, downhill, critical = (
-        arrays
-    )
-    top_corners, crossings, neighbours = by_face[0], by_face[1], by_face[2:]
+    further = further[: _list_faces(cells.face_edges, two_faces, further_at, further)]
 
     values = (*sweeps, *[sweeps[-1]] * (LANES - len(sweeps)))
-    opposite = cells.faces[:, [0, 2, 1, 3] if sides == 4 else []].reshape(-1, 2)
+    opposite = np.array(cells.faces[:, [0, 2, 1, 3] if sides == 4 else []], np.uint32, order="C")
+    diagonals = np.empty(opposite.size // 2, np.uint8)
     _compare(values, cells.edges, falls)
-    _compare(
-        values,
-        np.ascontiguousarray(opposite, np.uint32),
-        diagonals := np.empty(len(opposite), np.uint8),
-    )
-    rows = _list_faces(cells.face_edges, two_faces, further_at, further)
+    _compare(values, opposite.reshape(-1, 2), diagonals)
     _find_tops(cells.faces, cells.face_edges, falls, diagonals, top_corners, exits)
-    around = (two_faces, further_at)
-    _match_faces(cells.face_edges, top_corners, *around, exits, taken, neighbours, crossings)
+
+    ring, state = (cells.face_edges, top_corners), (neighbours, escapes, taken, crossings)
+    stuck = stuck[: _match_faces(*ring, two_faces, further_at, exits, *state, stuck)]
+    _free_faces(stuck, *ring, *state)
     _match_vertices(cells.edges, falls, taken, has_flow, downhill)
-    bounds = _list_critical(has_flow, taken, crossings, critical)
-    flows = (downhill, crossings, neighbours)
-    return Matching(
-        critical[: bounds[3]], bounds, falls, top_corners, *flows, *around, further[:rows]
-    )
+    bounds = _list_critical(has_flow, taken, stuck, crossings, critical)
+    flows = (downhill, crossings, neighbours, two_faces, further_at, further)
+    return Matching(critical[: bounds[3]], bounds, falls, top_corners, *flows)
 
 
 @lean_kernel
@@ -111,6 +107,12 @@ def _turn(word: int, by: int, sides: int) -> int:
     """Give each corner or side the byte of the one that is `by` further around the face."""
     turned: int = word >> LANES * by | word << LANES * (sides - by)
     return turned & (1 << LANES * sides) - 1
+
+
+@inner_kernel
+def _on_any_side(word: int) -> int:
+    word |= word >> 2 * LANES
+    return (word | word >> LANES) & _ALL
 
 
 @lean_kernel
@@ -159,20 +161,25 @@ def _match_faces(
     two_faces: Ints,
     further_at: Ints,
     exits: Ints,
-    taken: Ints,
     neighbours: Ints,
+    escapes: Ints,
+    taken: Ints,
     crossings: Ints,
-) -> None:
-    """Let each face cross a side, and mark that side as `taken`."""
-    sides = 4 if face_edges.shape[1] == 4 else 3
+    stuck: Ints,
+) -> int:
+    """Let each face cross a side, and mark that side as `taken`.
+
+    `escapes` gets the lanes in which a face is known to reach a higher top. Returns how many faces
+    are `stuck` in some lane.
+    """
+    sides, count = 4 if face_edges.shape[1] == 4 else 3, 0
     for face in range(len(face_edges)):
         free = leads_up = beats_next = 0
         for side in range(4):
             if side < sides:
-                edge = face_edges[face, side]
-                one, other = two_faces[edge, 0], two_faces[edge, 1]
-                neighbours[side, face] = one + other - face - 2
-                if other and not further_at[edge]:
+                edge, neighbours[side, face] = face_edges[face, side], face
+                if two_faces[edge, 1] and not further_at[edge]:
+                    neighbours[side, face] = two_faces[edge, 0] + two_faces[edge, 1] - face - 2
                     free |= (taken[edge] ^ _ALL) << LANES * side
                 leads_up |= exits[edge] << LANES * side
                 following = face_edges[face, side + 1 if side + 1 < sides else 0]
@@ -184,6 +191,36 @@ def _match_faces(
         for side in range(4):
             if side < sides:
                 taken[face_edges[face, side]] |= crossed >> LANES * side
+        escapes[face], stuck[np.uint32(count)] = _on_any_side(crossed & leads_up), face
+        count += _on_any_side(crossed) != _ALL
+    return count
+
+
+@lean_kernel
+def _free_faces(
+    stuck: Ints,
+    face_edges: Ints,
+    top_corners: Ints,
+    neighbours: Ints,
+    escapes: Ints,
+    taken: Ints,
+    crossings: Ints,
+) -> None:
+    """Let a face that found its side taken cross its other one, to a face that escapes."""
+    sides = face_edges.shape[1]
+    for k in range(len(stuck)):
+        face = stuck[k]
+        at_top = top_corners[face] | _turn(top_corners[face], 1, sides)
+        waiting = _on_any_side(crossings[face]) ^ _ALL
+        for side in range(sides):
+            edge = face_edges[face, side]
+            lanes = (
+                waiting & at_top >> LANES * side & ~taken[edge] & escapes[neighbours[side, face]]
+            )
+            crossings[face] |= lanes << LANES * side
+            taken[edge] |= lanes
+            escapes[face] |= lanes
+            waiting ^= lanes
 
 
 @lean_kernel
@@ -209,7 +246,9 @@ def _match_vertices(edges: Ints, falls: Ints, taken: Ints, has_flow: Ints, downh
 
 
 @lean_kernel
-def _list_critical(has_flow: Ints, taken: Ints, crossings: Ints, critical: Ints) -> Bounds:
+def _list_critical(
+    has_flow: Ints, taken: Ints, stuck: Ints, crossings: Ints, critical: Ints
+) -> Bounds:
     count = vertices = 0
     for matched in (has_flow, taken):
         vertices = count
@@ -217,9 +256,8 @@ def _list_critical(has_flow: Ints, taken: Ints, crossings: Ints, critical: Ints)
             critical[np.uint32(count)] = cell << LANES | matched[cell] ^ _ALL
             count += matched[cell] != _ALL
     with_edges = count
-    for face in range(len(crossings)):
-        crossed = crossings[face] | crossings[face] >> 2 * LANES
-        lanes = ~(crossed | crossed >> LANES) & _ALL
-        critical[np.uint32(count)] = face << LANES | lanes
+    for k in range(len(stuck)):
+        lanes = _on_any_side(crossings[stuck[k]]) ^ _ALL
+        critical[np.uint32(count)] = stuck[k] << LANES | lanes
         count += lanes != 0
     return 0, vertices, with_edges, count

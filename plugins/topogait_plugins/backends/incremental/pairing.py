@@ -11,7 +11,7 @@ import numpy as np
 from topogait import Bars
 from topogait.jit import inner_kernel, lean_kernel
 from topogait.values.arrays import Floats, Ints
-from topogait_plugins.shared.ranks import ENDLESS, Bounds, bars, sort
+from topogait_plugins.shared.ranks import ENDLESS, Bounds, barcodes, sort
 
 _ONE = np.uint32(1)
 
@@ -42,11 +42,9 @@ def pair_cells(cells: CriticalCells, values: Floats) -> tuple[Bars, Bars]:
     while True:
         sets = np.zeros((5, room), np.uint32)
         stop = _join_vertices(bounds, order, ranks, cells.tops, cells.edge_ends, sets, pairs)
-        components, tunnels = pairs[: bounds[1]], pairs[bounds[1] : stop]
-        if _join_faces(tunnels, bounds[2], ranks, cells.coface_starts, cells.cofaces, sets):
-            break
+        if _join_faces(bounds, stop, ranks, cells.coface_starts, cells.cofaces, sets, pairs):
+            return barcodes(pairs[:stop], bounds[1], order, values, cells.places)
         room *= 4
-    return bars(components, order, values, cells.places), bars(tunnels, order, values, cells.places)
 
 
 @inner_kernel
@@ -56,7 +54,6 @@ def _leader(parents: Ints, member: int) -> int:
     while parents[leader] != leader:
         parents[leader] = parents[parents[leader]]
         leader = parents[leader]
-    parents[member] = leader
     return leader  # type: ignore[no-any-return]
 
 
@@ -97,28 +94,29 @@ def _join_vertices(
 
 @lean_kernel
 def _join_faces(
-    cycles: Ints,
-    first_face: int,
+    bounds: Bounds,
+    cycles_stop: int,
     ranks: Ints,
     coface_starts: Ints,
     cofaces: Ints,
     sets: Ints,
+    pairs: Ints,
 ) -> bool:
     """Take the edges that closed a cycle downward. A set of faces is led by its latest face.
 
     An edge stands for the sum of its faces' leaders, and its cycle dies at the earliest of them.
     That leader then equals the sum of the others: a union if there is one other, and else one of
     the substitutes, each a length followed by so many faces. One extra face, later than all,
-    stands for zero. Turns each of the `cycles` into a pair, unless the substitutes lack room.
+    stands for zero. Turns each cycle in `pairs` into a pair, unless the substitutes lack room.
     """
     parents, substitute_at, terms, slots, substitutes = sets[0], sets[1], sets[2], sets[3], sets[4]
     zero: Any = np.uint32(len(ranks))
-    for face in range(np.uint32(first_face), np.uint32(zero + _ONE)):
+    for face in range(np.uint32(bounds[2]), np.uint32(zero + _ONE)):
         parents[face] = face
     stored = 1
-    for step in range(len(cycles)):
-        cycle = np.uint32(len(cycles) - 1 - step)
-        edge = np.uint32(cycles[cycle])
+    for step in range(cycles_stop - bounds[1]):
+        cycle = np.uint32(cycles_stop - 1 - step)
+        edge = np.uint32(pairs[cycle])
         start, stop = coface_starts[edge], coface_starts[edge + _ONE]
         killer, is_plain = zero, False
         if stop - start == 2 or stop - start == 4:
@@ -159,7 +157,7 @@ def _join_faces(
                 stored += 1 + count
             else:
                 parents[killer] = terms[0] if count else zero
-        cycles[cycle] += (ENDLESS if killer == zero else np.int64(killer)) - edge
+        pairs[cycle] += (ENDLESS if killer == zero else np.int64(killer)) - edge
     return True
 
 

@@ -67,7 +67,7 @@ class VoxelReducer:
 def _steps(falling: tuple[bool, bool, bool], width: int) -> tuple[Ints, Ints, Ints, Ints]:
     """The critical cells by code, and how far away in the plane labels come from, modulo 2**32.
 
-    That is for vertices by code, for squares by normal and code, and for critical edges by kind.
+    That is for vertices by code, for squares at ``4 * code + normal``, and for critical edges by kind.
     An edge has the steps to its four squares, the step to its lower end, and how many squares.
     """
     table = gradient(falling)
@@ -78,7 +78,11 @@ def _steps(falling: tuple[bool, bool, bool], width: int) -> tuple[Ints, Ints, In
     edges = np.zeros((256, 8, 8), np.int64)
     edges[:, 1:4, :4], edges[:, 1:4, 4] = kept[table.edge_sources], -steps[:3]
     edges[:, 1:4, 5] = (table.edge_sources != NO_SOURCE).sum(axis=2)
-    found = (-steps[table.descent], offsets[table.square_sources.T], edges.reshape(-1, 8))
+    found = (
+        -steps[table.descent],
+        np.pad(offsets[table.square_sources], ((0, 0), (0, 1))).ravel(),
+        edges.reshape(-1, 8),
+    )
     down, up, edge_steps = (each.astype(np.uint32, order="C") for each in found)
     return table.critical, down, up, edge_steps
 
@@ -213,9 +217,9 @@ def _sweep_down(
         for k in range(count):
             corner = np.uint64(first + k * way)
             base, code = _LABELS * spots[corner], codes[corner]
-            across_layers = maxima[np.uint32(base + up[LAYER, code])]
-            across_rows = maxima[np.uint32(base + up[ROW, code])]
-            across_columns = maxima[np.uint32(base + up[COLUMN, code])]
+            across_layers = maxima[np.uint32(base + up[4 * code + LAYER])]
+            across_rows = maxima[np.uint32(base + up[4 * code + ROW])]
+            across_columns = maxima[np.uint32(base + up[4 * code + COLUMN])]
             maxima[base], maxima[base + np.uint64(ROW)] = across_layers, across_rows
             maxima[base + np.uint64(COLUMN)] = across_columns
         for cell in range(cell_starts[layer, 1], cell_starts[layer + _ONE, 1]):
