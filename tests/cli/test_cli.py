@@ -167,3 +167,10 @@ def test_a_person_named_unknown_does_not_read_as_a_stranger(gallery, tmp_path):
     done = run("identify", gallery.path, tmp_path / "0.npz", save_walk(tmp_path / "s.npz", 6))
     member, stranger = (line.split("  ")[1] for line in done.stdout.splitlines())
     assert (member, stranger) == ('the person named "Unknown"', "unknown")
+
+
+def test_a_printed_recipe_says_what_it_sweeps_and_still_loads(tmp_path):
+    text = run("recipes", "default").stdout
+    assert text.splitlines()[-1].startswith("# The filtration sweeps (1,1,1)+ (1,1,1)- (1,1,-1)+")
+    (tmp_path / "copy.yaml").write_text(text)
+    assert run("recipes", tmp_path / "copy.yaml").stdout == text

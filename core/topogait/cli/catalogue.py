@@ -47,7 +47,7 @@ def recipes(name: str | None, settings: Sequence[str], schema: bool, as_json: bo
         print(json.dumps(recipe_schema(registry), indent=2))
     elif name or settings:
         recipe = topogait.Recipe.load(name or "default", settings)
-        print(json.dumps(recipe.document) if as_json else recipe.to_yaml().rstrip())
+        print(json.dumps(recipe.document) if as_json else recipe.to_yaml() + _sweeps_remark(recipe))
     elif as_json:
         for entry in recipe_entries(registry):
             say_json(entry)
@@ -56,3 +56,14 @@ def recipes(name: str | None, settings: Sequence[str], schema: bool, as_json: bo
             ["recipe", "description"],
             [(e["name"], e["description"]) for e in recipe_entries(registry)],
         )
+
+
+def _sweeps_remark(recipe: "topogait.Recipe") -> str:
+    """A YAML comment, since options such as ``planes: []`` do not show what they stand for."""
+    import numpy as np
+
+    if "filtration" not in recipe.signature_stages:
+        return "# Nothing is swept."
+    complex_ = recipe.complex.build(topogait.Volume(np.ones((4, 4, 4), bool)))
+    names = " ".join(sweep.name for sweep in recipe.filtration.sweeps(complex_))
+    return f"# The filtration sweeps {' '.join(names.split())}"
