@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from attrs import frozen
 
 from topogait import Index, Person, State
@@ -28,7 +29,13 @@ class _LearnedIndex:
     perfect_score = 1.0
 
     def template(self, person: Person) -> Array:
-        return unit_rows(self.metric.embed(person.examples).mean(axis=0))
+        return self.templates([person])[0]
+
+    def templates(self, people: Sequence[Person]) -> list[Array]:
+        examples = [person.examples for person in people]
+        ends = np.cumsum([len(rows) for rows in examples[:-1]], dtype=int)
+        embedded = np.split(self.metric.embed(np.concatenate(examples)), ends)
+        return [unit_rows(rows.mean(axis=0)) for rows in embedded]
 
     def score(self, probes: Floats, templates: Array) -> Floats:
         return self.metric.embed(probes) @ templates.T

@@ -25,6 +25,7 @@ from topogait_plugins.shared.blocks import unit_rows
 _MOST_WALKS = 12_000
 _MOST_LIKENESSES = 256
 _LIKENESS_SHRINKAGE = 1.0
+_JITTER = 1e-6  # two landmarks may be the same walk
 _KERNEL_WIDTH = 2.0  # in mean squared distances between walks
 _DETAIL_SHRINKAGE, _DETAIL_WEIGHT = 0.3, 0.8
 _TRAIT_SHRINKAGE, _HEADING_SCALE = 1.0, 0.4
@@ -90,9 +91,11 @@ def _learn(people: Iterable[Person], components: int, landmarks: int, penalty: f
         reduced.append((unit_rows(block) - mean) @ axes)
         points = np.hstack([reduced[-1], headings])
         chosen = points[random.permutation(len(points))[:landmarks]]
-        likeness = _kernel_ridge(points, chosen, targets, penalty)
-        fitted = _kernel(points, chosen) @ likeness
-        likeness = likeness @ _within_person_whitening(fitted, owners, _LIKENESS_SHRINKAGE)
+        similar = _kernel(points, chosen)
+        likeness = _kernel_ridge(similar, _kernel(chosen, chosen), targets, penalty)
+        likeness = likeness @ _within_person_whitening(
+            similar @ likeness, owners, _LIKENESS_SHRINKAGE
+        )
         parts = {"mean": mean, "axes": axes, "landmarks": chosen, "likeness": likeness}
         metric |= {f"{name} {number}": array for name, array in parts.items()}
     detail = _within_person_whitening(np.hstack(reduced), owners, _DETAIL_SHRINKAGE)
@@ -129,15 +132,11 @@ def _half_whitening(block: Floats, count: int) -> tuple[Floats, Floats]:
     return pca.mean_, pca.components_.T / np.sqrt(deviations * 2 * _KERNEL_WIDTH * deviations.sum())
 
 
-def _kernel_ridge(points: Floats, landmarks: Floats, targets: Floats, penalty: float) -> Floats:
-    """The (landmarks, targets) weights on `_kernel`."""
-    from sklearn.kernel_approximation import Nystroem
-    from sklearn.linear_model import Ridge
-
-    basis = Nystroem(gamma=1, n_components=len(landmarks), random_state=0).fit(landmarks)
-    ridge = Ridge(penalty, fit_intercept=False).fit(basis.transform(points), targets)
-    weights = basis.normalization_.T @ ridge.coef_.T
-    return weights[np.argsort(basis.component_indices_)].astype(np.float32)  # type: ignore[no-any-return]
+def _kernel_ridge(similar: Floats, among: Floats, targets: Floats, penalty: float) -> Floats:
+    """The (landmarks, targets) weights, from the kernels to the landmarks and `among` them."""
+    similar = similar.astype(float)
+    gram = similar.T @ similar + penalty * among + _JITTER * np.eye(len(among))
+    return np.linalg.solve(gram, similar.T @ targets).astype(np.float32)
 
 
 def _kernel(points: Floats, landmarks: Floats) -> Floats:
