@@ -57,29 +57,18 @@ def looped(source, path, times):
 
 
 def video(data, scratch):
-    def signature(path):
-        return measured("signature", path, "--out", scratch / "out.npz")
+    def signature(name, times, recipe="default"):
+        path = looped(scratch / f"{name}.mp4", scratch / "long.mp4", times)
+        return measured("signature", path, "--recipe", recipe, "--out", scratch / "out.npz")
 
     crossing = [Crossing(Walker.from_seed(0))]
     for name, shape in (("small", (240, 400)), ("large", (760, 1264))):
         film(scratch / f"{name}.mp4", crossing, shape=shape, duration_s=6)
-    base = signature(looped(scratch / "small.mp4", scratch / "long.mp4", 6))
-    yield row("36 s of synthetic video, 400 x 240", base)
-    yield row(
-        "10 times the frames",
-        signature(looped(scratch / "small.mp4", scratch / "long.mp4", 60)),
-        base,
-    )
-    yield row(
-        "100 times: one hour",
-        signature(looped(scratch / "small.mp4", scratch / "long.mp4", 600)),
-        base,
-    )
-    yield row(
-        "10 times the pixels",
-        signature(looped(scratch / "large.mp4", scratch / "long.mp4", 6)),
-        base,
-    )
+    yield row("36 s of synthetic video, 400 x 240", base := signature("small", 6))
+    yield row("10 times the frames", signature("small", 60), base)
+    yield row("10 times the pixels", signature("large", 6), base)
+    yield row("the 36 s with `fixed-camera`", base := signature("small", 6, "fixed-camera"))
+    yield row("100 times the frames: one hour", signature("small", 600, "fixed-camera"), base)
 
 
 def walks(data, scratch):

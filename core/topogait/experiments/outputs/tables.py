@@ -95,5 +95,7 @@ def _latex_cell(title: str, cell: str) -> str:
 
 
 def _stacked(lines: Sequence[str], side: str = "c") -> str:
+    """Lines in one cell, the first of them level with the rest of the row."""
     body = r"\\".join(lines)
-    return rf"\shortstack[{side}]{{\strut {body}}}" if len(lines) > 1 else body
+    stack = rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{body}\end{{tabular}}"
+    return stack if len(lines) > 1 else body
