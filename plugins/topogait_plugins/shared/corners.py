@@ -20,7 +20,7 @@ AXIS_BITS = (4, 2, 1)
 
 # A word also holds the voxel before its points and the one after, so no bit is ever carried over.
 _POINTS = 62
-_ALL_POINTS = np.uint64(2**_POINTS - 1)
+_ALL, _ALL_POINTS = np.uint64(2**64 - 1), np.uint64(2**_POINTS - 1)
 _ONE, _PAIR = np.uint64(1), np.uint64(3)
 
 
@@ -53,6 +53,7 @@ def border_corners(voxels: Voxels, *, changing_along_y: bool = False) -> Corners
     words, busy, wanted = np.empty((3, (layers + 2) * plane), np.uint64)
     words.fill(0)
     flags = np.ascontiguousarray(voxels.mask).reshape(-1).view(np.uint8)
+    flags = flags if len(flags) >= 64 else np.pad(flags, (0, 64))
     flags.flags.writeable = False  # or the kernel would be compiled once for each kind
     first, stop = _pack(flags, frames, height, columns, changing_along_y, plane, per_row, words)
     used = words[first * plane : (stop + 2) * plane]
@@ -91,23 +92,25 @@ def _pack(
     words: Ints,
 ) -> tuple[int, int]:
     """Write the voxels as bits, within a clear margin. Returns the range of layers with any."""
-    first, stop = len(words), 0
+    first, stop, last_start = len(words), 0, len(flags) - 64
     t_step, y_step = (per_row, plane) if y_first else (plane, per_row)
-    tail = ~np.uint64(0) >> np.uint64(63 - columns % _POINTS)
     for t in range(frames):
         for y in range(height):
-            start, inside = (t * height + y) * columns - 1, ~_ONE
+            start, end, inside = (
+                (t * height + y) * columns - 1,
+                (t * height + y + 1) * columns,
+                ~_ONE,
+            )
             at, some = np.uint64((t + 1) * t_step + (y + 1) * y_step), np.uint64(0)
-            is_clear_of_ends = 0 <= start <= len(flags) - 64 - columns
-            for word in range(per_row):
-                if is_clear_of_ends:
+            for _ in range(per_row):
+                if 0 <= start <= last_start:
                     bits = pack_64(flags, start)
+                elif start < 0:
+                    bits = pack_64(flags, 0) << _ONE
                 else:
-                    bits = np.uint64(0)
-                    for k in range(max(start, 0), min(start + 64, len(flags))):
-                        bits |= np.uint64(flags[k] != 0) << np.uint64(k - start)
-                bits = words[at] = bits & (inside if word + 1 < per_row else inside & tail)
-                start, inside, at, some = start + _POINTS, ~np.uint64(0), at + _ONE, some | bits
+                    bits = pack_64(flags, last_start) >> np.uint64(start - last_start)
+                bits = words[at] = bits & inside & _ALL >> np.uint64(max(start + 64 - end, 0))
+                start, inside, at, some = start + _POINTS, _ALL, at + _ONE, some | bits
             if some:
                 layer = y if y_first else t
                 first, stop = min(first, layer), max(stop, layer + 1)

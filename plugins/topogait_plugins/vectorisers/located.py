@@ -1,6 +1,7 @@
 """The located signature: where on the body the bars are born."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -105,6 +106,7 @@ def _map(places: Floats, unit: float, weights: Floats, sizes: Ints, maps: Floats
     return middle - left  # type: ignore[no-any-return]
 
 
+@lru_cache(8)  # the rows' bins are the same for every walk
 def _binning(count: int, start: float, span: float, blur: float) -> Floats:
     """The (count, 65) shares of each position in each bin. The outer bins take what lies beyond."""
     positions = ((np.arange(_CELLS + 1) - start) * count / span).clip(0, count)

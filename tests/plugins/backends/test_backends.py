@@ -28,7 +28,7 @@ def volumes(draw):
     shape = (
         draw(st.integers(1, 6)),
         draw(st.integers(1, 6)),
-        draw(st.sampled_from([1, 4, 7, 63, 64, 65])),
+        draw(st.sampled_from([1, 4, 7, 61, 62, 63, 64, 65, 124])),
     )
     density = draw(st.sampled_from([0, 0.2, 0.5, 0.8, 0.95, 1]))
     return Volume(np.random.default_rng(draw(seeds)).random(shape) < density)
@@ -116,6 +116,26 @@ def test_every_backend_gives_the_same_signature(recipe):
     )
     for theirs in others:
         np.testing.assert_array_equal(ours, theirs)
+
+
+@pytest.mark.parametrize("columns", [61, 62, 63, 124])
+def test_a_row_does_not_run_on_into_the_next(columns):
+    cells = CubicalBorder().build(Volume(np.ones((2, 4, columns), bool))).cells
+    assert len(cells.faces) == 2 * 3 + 8 * (columns - 1)
+
+
+@pytest.mark.parametrize("border", [SimplicialBorder(), CubicalBorder(voxels_as_cubes=True)])
+def test_many_sweeps_of_both_kinds_keep_their_order(border):
+    random = np.random.default_rng(0)
+    complex_ = border.build(Volume(random.random((7, 8, 9)) < 0.85))
+    values = random.normal(size=(len(complex_.cells.vertices), 11)).T
+    values.flags.writeable = False
+    sweeps = [
+        sweep
+        for row in values
+        for sweep in (Sweep("", values=row), Sweep("", tuple(random.integers(-2, 3, 3).tolist())))
+    ]
+    assert_same(Incremental().compute(complex_, sweeps), Gudhi().compute(complex_, sweeps))
 
 
 def test_diagrams_takes_any_memory_order_and_a_function():

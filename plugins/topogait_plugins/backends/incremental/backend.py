@@ -7,7 +7,7 @@ from attrs import frozen
 from topogait import Barcodes, Bars, Complex, Sweep, Voxels
 from topogait_plugins.backends.incremental.cell_reduction import reduce_cells
 from topogait_plugins.backends.incremental.pairing import pair_cells
-from topogait_plugins.backends.incremental.voxel_reduction import Octant, VoxelReducer
+from topogait_plugins.backends.incremental.voxel_reduction import Octant, reduce_voxels
 from topogait_plugins.shared.ranks import values_at
 
 
@@ -27,9 +27,7 @@ class Incremental:
             for k, reduced in zip(general, reduce_cells(cells, values), strict=True):
                 bars[k] = pair_cells(*reduced)
         if voxels and (octants := [octant for octant in groups if octant]):
-            reducer = VoxelReducer(voxels)
-            for octant in octants:
-                critical = reducer.reduce(octant)
+            for octant, critical in zip(octants, reduce_voxels(voxels, octants), strict=True):
                 for k in groups[octant]:
                     bars[k] = pair_cells(critical, values_at(critical.places, sweeps[k]))
         return Barcodes(tuple([bars[k] for k in range(len(sweeps))]))

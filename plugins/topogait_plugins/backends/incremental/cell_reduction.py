@@ -5,7 +5,7 @@ followed, and only critical cells are ever sorted.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -34,18 +34,18 @@ def _reduce(
     cells: Cells, matching: Matching, lane: int, values: Floats
 ) -> tuple[CriticalCells, Floats]:
     chosen = np.empty(len(matching.critical) + 1, np.uint32)
-    bounds = _, first_edge, first_face, count = _choose(
-        matching.critical, matching.bounds, lane, chosen
+    bounds = _choose(matching.critical, matching.bounds, lane, chosen)
+    vertices, edges, faces = (chosen[start:stop] for start, stop in pairwise(bounds))
+    _, _, first_face, count = bounds
+    at_tops = tops, places, own_values = (
+        np.empty(count, np.uint32),
+        np.empty((count, 3)),
+        np.empty(count),
     )
-    vertices, edges, faces = (
-        chosen[:first_edge],
-        chosen[first_edge:first_face],
-        chosen[first_face:count],
-    )
-    tops, places, own_values = np.empty(count, np.uint32), np.empty((count, 3)), np.empty(count)
     marks = (matching.falls, matching.top_corners, lane)
-    _look_up_tops(chosen, bounds, cells.edges, cells.faces, *marks, tops)
-    _gather(tops, cells.vertices, values, places, own_values)
+    _look_up_tops(
+        chosen, bounds, cells.edges, cells.faces, *marks, cells.vertices, values, *at_tops
+    )
 
     ends, starts = np.empty((len(edges), 2), np.uint32), np.empty(len(edges) + 1, np.uint32)
     cofaces = np.empty(2 * len(edges) + len(matching.further_faces), np.uint32)
@@ -94,8 +94,13 @@ def _look_up_tops(
     falls: Ints,
     top_corners: Ints,
     lane: int,
+    vertices: Floats,
+    values: Floats,
     tops: Ints,
+    places: Floats,
+    own_values: Floats,
 ) -> None:
+    """Write each critical cell's top, with its place and value."""
     for cell in range(np.uint32(bounds[1])):
         tops[cell] = chosen[cell]
     for cell in range(np.uint32(bounds[1]), np.uint32(bounds[2])):
@@ -104,12 +109,6 @@ def _look_up_tops(
     for cell in range(np.uint32(bounds[2]), np.uint32(bounds[3])):
         corner = trailing_zeros(top_corners[chosen[cell]] >> lane & _FIRST_LANES) // LANES
         tops[cell] = faces[chosen[cell], np.uint32(corner)]
-
-
-@lean_kernel
-def _gather(
-    tops: Ints, vertices: Floats, values: Floats, places: Floats, own_values: Floats
-) -> None:
     for cell in range(len(tops)):
         own_values[cell] = values[tops[cell]]
         for axis in range(3):

@@ -7,6 +7,7 @@ straight across layers costs nothing. Layers follow y, along which a body change
 Critical cells are seen to before and after each layer, which leaves its own loop without a branch.
 """
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -31,44 +32,39 @@ _SQUARES = np.uint32(4)  # the first of their bits in the table of critical cell
 _ONE = np.uint32(1)
 
 
-class VoxelReducer:
-    """Reduces the border of some voxels, for one octant after another."""
-
-    def __init__(self, voxels: Voxels) -> None:
-        self._corners = corners = border_corners(voxels, changing_along_y=True)
-        self._routes = list(zip(corners.spots, corners.codes, strict=True))
-        self._labels = np.empty(int(_LABELS) * corners.area, np.uint32)
-        self._points = np.empty(corners.codes.shape[1] + 1, np.uint32)
-        self._point_starts = np.empty_like(corners.layer_starts)
-        self._cell_starts = np.empty((len(corners.layer_starts), 3), np.uint32)
-
-    def reduce(self, octant: Octant) -> CriticalCells:
-        rows_fall, layers_fall, columns_fall = octant
-        _, _, layer_starts, first_layer, width, _ = self._corners
+def reduce_voxels(voxels: Voxels, octants: Iterable[Octant]) -> Iterator[CriticalCells]:
+    """The critical cells of the voxels' border, for one octant after another."""
+    corners = border_corners(voxels, changing_along_y=True)
+    _, _, layer_starts, first_layer, width, area = corners
+    spots, codes = corners.spots[0], corners.codes[0]
+    routes = (spots, codes), (corners.spots[1], corners.codes[1])
+    found = np.empty(len(codes) + 1, np.uint32), np.empty_like(layer_starts)
+    cell_starts = np.empty((len(layer_starts), 3), np.uint32)
+    labels = np.empty(int(_LABELS) * area, np.uint32)
+    for rows_fall, layers_fall, columns_fall in octants:
         critical, down, up, edge_steps = _steps((layers_fall, rows_fall, columns_fall), width)
-        (spots, codes), found = self._routes[0], (self._points, self._point_starts)
         bounds = _find_critical(codes, layer_starts, critical, *found)
         count, edges = bounds[3], bounds[2] - bounds[1]
         tops, marks = np.empty(count, np.uint32), np.empty((count, 2), np.uint32)
         places, starts = np.empty((count, 3)), np.empty(edges + 1, np.uint32)
-        cells, grid = (self._cell_starts, marks), (spots, codes, first_layer, width)
-        _list_critical(*grid, critical, edge_steps, *found, bounds, *cells, tops, places, starts)
+        cells, grid = (cell_starts, marks), (spots, codes, first_layer, width, critical, edge_steps)
+        _list_critical(*grid, *found, bounds, *cells, tops, places, starts)
 
         # Walking a layer's corners backward mirrors rows and columns, so two routes serve all four.
-        route = (*self._routes[rows_fall != columns_fall], layer_starts, layers_fall, rows_fall)
-        ends, cofaces = np.empty((edges, 2), np.uint32), np.empty(starts[-1], np.uint32)
-        _sweep_up(*route, *cells, self._labels, down, edge_steps, ends)
-        _sweep_down(*route, *cells, self._labels, up, edge_steps, starts, cofaces)
-        ties, _ = sort(places[:, 0].copy(), bounds)
-        return CriticalCells(bounds, tops, places, ties, ends, starts, cofaces)
+        route = (*routes[rows_fall != columns_fall], layer_starts, layers_fall, rows_fall)
+        ends, cofaces = np.empty((edges, 2), np.uint32), np.empty(4 * edges, np.uint32)
+        _sweep_up(*route, *cells, labels, down, edge_steps, ends)
+        _sweep_down(*route, *cells, labels, up, edge_steps, starts, cofaces)
+        ties, _ = sort(places[:, 0].copy(), bounds)  # they go by t before y
+        yield CriticalCells(bounds, tops, places, ties, ends, starts, cofaces)
 
 
 @lru_cache(256)
 def _steps(falling: tuple[bool, bool, bool], width: int) -> tuple[Ints, Ints, Ints, Ints]:
     """The critical cells by code, and how far away in the plane labels come from, modulo 2**32.
 
-    That is for vertices by code, for squares at ``4 * code + normal``, and for critical edges by kind.
-    An edge has the steps to its four squares, the step to its lower end, and how many squares.
+    That is for vertices by code, for squares at ``4 * code + normal``, and for edges by kind. An
+    edge has the steps to its four squares, the step to its lower end, and how many squares.
     """
     table = gradient(falling)
     steps = np.array([0, -width if falling[ROW] else width, -1 if falling[COLUMN] else 1, 0])
@@ -140,9 +136,9 @@ def _list_critical(
             while cells:
                 bit = trailing_zeros(cells)
                 cells &= cells - 1
-                count = np.uint32(layer + 1), np.uint32((bit > 0) + (bit >= _SQUARES))
-                cell = cell_starts[count]
-                cell_starts[count] = cell + _ONE
+                dimension = (bit > 0) + (bit >= _SQUARES)
+                cell = cell_starts[layer + 1, dimension]
+                cell_starts[layer + 1, dimension] = cell + _ONE
                 tops[cell], marks[cell, 0], marks[cell, 1] = corner, spot, 8 * code + bit
                 places[cell, 0], places[cell, 1] = np.int64(row) - 1, first_layer + layer
                 places[cell, 2] = np.int64(spot) - row * width - 1
