@@ -1,15 +1,20 @@
-"""The hand-written parts of background subtraction, against OpenCV's."""
+"""What is written by hand, against OpenCV and scikit-learn. Each must be twice as fast."""
 
 from itertools import islice
 
 import cv2
 import numpy as np
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import Ridge, RidgeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 
 import topogait
 from common import arguments, machine, one_core, race, table
+from topogait_plugins.classifiers.kernel_ridge import KernelRidge
 from topogait_plugins.segmenters.subtraction import filters
 from topogait_plugins.segmenters.subtraction.stabilisation import Stabiliser, thumbnail
-from topogait_plugins.shared import runs
+from topogait_plugins.shared import kernel_metric, runs
 
 CLIPS = ("kth/person01_walking_d1_uncomp.avi", "casia-b/001-nm-01-090.avi", "phone/demo1.mp4")
 
@@ -53,7 +58,33 @@ def labelling(images):
     )
 
 
+def classifying(random):
+    """A fit to 160 walks. Importing scikit-learn costs as much as twenty of its fits, too."""
+    walks, labels = random.random((160, 9484), np.float32), np.arange(160) % 2
+    steps = Normalizer(), Nystroem(n_components=160), RidgeClassifier(class_weight="balanced")
+    return (
+        lambda: KernelRidge().estimator(0).fit(walks, labels),
+        lambda: make_pipeline(*steps).fit(walks, labels),
+    )
+
+
+def regressing(random):
+    """One band of a metric, on 1,500 landmarks."""
+    points, targets = random.normal(0, 0.05, (4000, 170)).astype("f4"), random.random((4000, 74))
+    chosen, kernel = points[:1500], kernel_metric._kernel
+    theirs = make_pipeline(Nystroem(gamma=1, n_components=1500), Ridge(0.1, fit_intercept=False))
+    return (
+        lambda: kernel_metric._kernel_ridge(
+            kernel(points, chosen), kernel(chosen, chosen), targets, 0.1
+        ),
+        lambda: theirs.fit(points, targets),
+    )
+
+
 def rows(data):
+    for part in (classifying, regressing):
+        ours, theirs = race(*part(np.random.default_rng(0)))
+        yield part.__name__, "", f"{1e6 * ours:.0f}", f"{theirs / ours:.1f}"
     for clip in CLIPS:
         images = [f.image for f in islice(topogait.camera_frames(data / "video" / clip), 100)]
         for part in (stabilising, blurring, labelling):
@@ -66,4 +97,6 @@ if __name__ == "__main__":
     options = arguments(__doc__)
     one_core()
     print(machine())
-    table(["Part", "Frames", "Ours, microseconds", "Times as fast as OpenCV"], rows(options.data))
+    table(
+        ["Part", "Frames", "Ours, microseconds", "Times as fast as the library"], rows(options.data)
+    )
