@@ -155,7 +155,8 @@ if __name__ == "__main__":
     asking.add_argument("--only", choices=["trials", "refusals"])
     options = asking.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(topogait.Pipeline(), options.data, options.cache or Path(scratch))
+        (cache := options.cache or Path(scratch)).mkdir(exist_ok=True)
+        bench = Bench(topogait.Pipeline(), options.data, cache)
         if options.only != "refusals":
             header = [
                 "Set",
