@@ -40,7 +40,7 @@ def pair_cells(cells: CriticalCells, values: Floats) -> tuple[Bars, Bars]:
     order, ranks = sort(values, bounds, cells.ties)
     pairs, room = np.empty(count + 1, np.int64), count + 1024
     while True:
-        sets = np.zeros((5, room), np.uint32)
+        sets = np.empty((5, room), np.uint32)
         stop = _join_vertices(bounds, order, ranks, cells.tops, cells.edge_ends, sets, pairs)
         if _join_faces(bounds, stop, ranks, cells.coface_starts, cells.cofaces, sets, pairs):
             return barcodes(pairs[:stop], bounds[1], order, values, cells.places)
@@ -49,11 +49,10 @@ def pair_cells(cells: CriticalCells, values: Floats) -> tuple[Bars, Bars]:
 
 @inner_kernel
 def _leader(parents: Ints, member: int) -> int:
-    # Most paths are this short, and two sure steps cost less than one mispredicted branch.
-    leader = parents[parents[member]]
+    leader = parents[member]
     while parents[leader] != leader:
         parents[leader] = parents[parents[leader]]
-        leader = parents[leader]
+        leader = parents[member] = parents[leader]
     return leader  # type: ignore[no-any-return]
 
 
@@ -112,7 +111,7 @@ def _join_faces(
     parents, substitute_at, terms, slots, substitutes = sets[0], sets[1], sets[2], sets[3], sets[4]
     zero: Any = np.uint32(len(ranks))
     for face in range(np.uint32(bounds[2]), np.uint32(zero + _ONE)):
-        parents[face] = face
+        parents[face], substitute_at[face], slots[face] = face, 0, 0
     stored = 1
     for step in range(cycles_stop - bounds[1]):
         cycle = np.uint32(cycles_stop - 1 - step)
