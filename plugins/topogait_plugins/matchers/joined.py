@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import frozen
 
-from topogait import Person, State
-from topogait.protocols import BatchIndex
+from topogait import BatchIndex, Person, State
 from topogait.values.arrays import Array, Floats
 from topogait_plugins.shared.blocks import (
     ANY_ANGLE_SIZES,
