@@ -62,7 +62,7 @@ def _header(line: bytes) -> tuple[tuple[int, ...], Literal["C", "F"], np.dtype[A
 def pack_walk(walk: Walk) -> bytes:
     """A walk's silhouettes, boxes, times and stretches, compressed without loss."""
     bits = np.packbits(walk.masks, axis=2)
-    return zlib.compress(pack([bits, walk.boxes, walk.numbers, walk.times_s, walk.stretches]), 3)
+    return zlib.compress(pack([bits, walk.boxes, walk.numbers, walk.times_s, walk.stretches]), 1)
 
 
 def unpack_walk(data: bytes) -> Walk:

@@ -33,4 +33,6 @@ def _with_bag(volume: Volume, random: np.random.Generator) -> Volume:
     centres = back.mean(axis=1) + gap if random.random() < 2 / 3 else front.mean(axis=1) - gap
     down = np.abs((np.arange(voxels.shape[1]) - level) / half_height) ** 3
     across = np.abs((np.arange(voxels.shape[2]) - centres[:, None]) / half_width) ** 3
-    return centred(voxels | (across[:, None, :] < 1 - down[:, None]))
+    rows, carried = np.flatnonzero(down < 1), voxels.copy()
+    carried[:, rows] |= across[:, None, :] < 1 - down[rows, None]
+    return centred(carried)

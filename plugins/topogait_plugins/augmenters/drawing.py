@@ -3,7 +3,8 @@
 import numpy as np
 
 from topogait import RecipeError, Volume
-from topogait.values.arrays import Bools, Floats
+from topogait.jit import lean_kernel
+from topogait.values.arrays import Bools, Floats, Ints
 from topogait_plugins.shared.resampling import median_columns
 
 
@@ -27,14 +28,25 @@ def outline(voxels: Bools) -> tuple[Floats, Floats]:
 
 def centred(voxels: Bools) -> Volume:
     """Centre each frame again, as the aligner would have with the change in view."""
-    columns = voxels.shape[2]
-    return Volume(shifted(voxels, columns - np.rint(median_columns(voxels) + columns / 2)))
+    frames, _, columns = voxels.shape
+    distances = columns - np.rint(median_columns(voxels) + columns / 2)
+    return Volume(shifted(voxels, distances.reshape(frames, 1)))
 
 
-def shifted(slices: Bools, distances: Floats) -> Bools:
-    """Move each slice of the first axis along the last, by its own whole number of pixels."""
-    moved, columns = np.zeros_like(slices), slices.shape[2]
-    for distance in set(distances.astype(int).tolist()):
-        left, right, own = max(-distance, 0), max(distance, 0), distances == distance
-        moved[own, :, right : columns - left] = slices[own, :, left : columns - right]
+def shifted(voxels: Bools, distances: Floats) -> Bools:
+    """Move each row across by whole pixels. The `distances` broadcast to (t, y)."""
+    moved = np.zeros(voxels.shape, bool)
+    by_row = np.broadcast_to(distances, voxels.shape[:2]).astype(np.int64, order="C")
+    _shift(np.ascontiguousarray(voxels).reshape(-1), by_row.reshape(-1), moved.reshape(-1))
     return moved
+
+
+@lean_kernel
+def _shift(voxels: Bools, distances: Ints, moved: Bools) -> None:
+    columns = len(voxels) // len(distances)
+    for row in range(len(distances)):
+        distance = distances[row]
+        source = np.uint64(row * columns + max(-distance, 0))
+        target = np.uint64(row * columns + max(distance, 0))
+        for column in range(np.uint64(max(columns - abs(distance), 0))):
+            moved[target + column] = voxels[source + column]

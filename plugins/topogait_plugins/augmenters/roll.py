@@ -27,6 +27,5 @@ class Roll:
 
 
 def _slanted(volume: Volume, slant: float) -> Volume:
-    rows = volume.voxels.swapaxes(0, 1)
-    distances = np.rint(slant * (np.arange(len(rows)) - len(rows) / 2))
-    return centred(shifted(rows, distances).swapaxes(0, 1))
+    rows = volume.voxels.shape[1]
+    return centred(shifted(volume.voxels, np.rint(slant * (np.arange(rows) - rows / 2))))

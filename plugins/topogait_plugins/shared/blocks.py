@@ -14,7 +14,9 @@ ANY_ANGLE_SIZES = (256, 12)
 
 def has_traits(walk: Features) -> bool:
     """Whether the embedder ``any-angle`` has appended its blocks."""
-    return tuple(walk.block_sizes[-2:]) == ANY_ANGLE_SIZES and not walk.block_weights[-2:].any()
+    return tuple(walk.block_sizes[-2:].tolist()) == ANY_ANGLE_SIZES and not any(
+        walk.block_weights[-2:]
+    )
 
 
 def signature_block_count(walk: Features) -> int:
@@ -30,7 +32,7 @@ def traits_and_headings(rows: Floats) -> list[Floats]:
 
 def mean_traits(person: Person) -> Floats:
     """A person's unit traits, over their walks and augmented walks."""
-    return unit_rows(traits_and_headings(person.kept_examples)[0].mean(axis=0))
+    return unit_rows(traits_and_headings(person.kept_examples)[0].sum(axis=0))
 
 
 def block_weights(weights: tuple[float, ...], walk: Features) -> Floats:

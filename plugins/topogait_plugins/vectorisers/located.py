@@ -61,20 +61,21 @@ class Located:
         ends = [b.birth_places if self.places == "births" else b.death_places for b in groups]
         height = complex_.voxels.mask.shape[1] if complex_.voxels else complex_.bounds[1][1]
         unit = _CELLS / max(float(height), 1)
-        weights = np.ones(len(intervals))
+        weights = np.ones(len(intervals), np.float32)
         if self.weigh_lifetimes:
-            weights = np.log1p(np.minimum((intervals[:, 1] - intervals[:, 0]) * unit, _LONG_LIFE))
+            lives = np.subtract(intervals[:, 1], intervals[:, 0]).astype(np.float32) * unit
+            weights = np.log(1 + np.minimum(lives, _LONG_LIFE))  # several times as fast as log1p
         sizes = np.array([len(bars.intervals) for bars in groups])
         counts = np.zeros((len(sizes), _CELLS + 1, _CELLS + 1), np.float32)
         middle = _map(np.concatenate(ends, dtype=float), unit, weights, sizes, counts)
 
         span = self.width * _CELLS
-        across = _binning(self.columns, middle - span / 2, span, _BLUR_X)
+        across = _binning(self.columns, middle - span / 2, span, _BLUR_X).T.copy()
         down = _binning(len(self.bands) * self.band_rows, 0, _CELLS, _BLUR_Y)
         # Map by map: as one product it would wake BLAS's threads, which costs more than it saves.
-        bands = (down @ counts @ across.T).swapaxes(0, 1).reshape(len(self.bands), -1)
+        bands = (down @ (counts @ across)).swapaxes(0, 1).reshape(len(self.bands), -1)
         bands **= np.float32(self.power)
-        bands /= np.linalg.norm(bands, axis=1, keepdims=True).clip(min=1e-9)
+        bands /= np.maximum(np.sqrt(np.vecdot(bands, bands)), 1e-9)[:, None]
         return Signature(
             {f"band {number}": band for number, band in enumerate(bands, 1)},
             self.bands,
@@ -107,9 +108,10 @@ def _map(places: Floats, unit: float, weights: Floats, sizes: Ints, maps: Floats
 
 
 @lru_cache(8)  # the rows' bins are the same for every walk
+@lru_cache(8)
 def _binning(count: int, start: float, span: float, blur: float) -> Floats:
     """The (count, 65) shares of each position in each bin. The outer bins take what lies beyond."""
     positions = ((np.arange(_CELLS + 1) - start) * count / span).clip(0, count)
-    distances = (positions - (np.arange(count)[:, None] + 0.5)) / blur
-    shares = np.exp(-0.5 * distances**2) * (np.abs(distances) < 4)
-    return (shares / shares.sum(axis=0)).astype(np.float32)  # type: ignore[no-any-return]
+    squares = np.square((positions - np.arange(0.5, count)[:, None]) / blur).astype(np.float32)
+    shares = np.exp(-0.5 * np.minimum(squares, 16)) * (squares < 16)
+    return shares / shares.sum(axis=0)  # type: ignore[no-any-return]

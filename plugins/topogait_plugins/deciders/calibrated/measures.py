@@ -71,7 +71,7 @@ def measure(claim: Claim, stand_ins: Arrays) -> Measures:
     """Measure a claim. What cannot be, for want of rivals or of a second walk, is NaN."""
     lengths = np.array([stretch.frame_count for stretch in claim.probe])
     by_stretch = [_distances(stretch, claim, stand_ins) for stretch in claim.probe]
-    distances = np.average(by_stretch, axis=0, weights=lengths) - float(stand_ins["between"])
+    distances = lengths @ by_stretch / lengths.sum() - float(stand_ins["between"])
     scores = np.append(claim.rival_scores, claim.score)
     *rivals, own = np.log((claim.perfect_score - scores).clip(min=1e-6))
     leads = np.array(rivals or [np.nan]) - own
@@ -121,13 +121,11 @@ def _distances(stretch: Features, claim: Claim, stand_ins: Arrays) -> list[float
 def _likenesses(claim: Claim, lengths: Ints) -> list[Any]:
     if not has_traits(claim.probe[0]):
         return [np.nan] * 3
-    traits, headings = traits_and_headings(np.stack([stretch.vector for stretch in claim.probe]))
-    own, *rivals = (
-        unit_rows(lengths @ traits) @ mean_traits(person)
-        for person in (claim.person, *claim.runners_up)
-    )
-    overlaps = headings @ traits_and_headings(claim.person.vectors)[1].T
-    return [own, max(rivals, default=np.nan), np.average(overlaps.max(axis=1), weights=lengths)]
+    traits, headings = traits_and_headings(np.array([stretch.vector for stretch in claim.probe]))
+    people, count = (claim.person, *claim.runners_up), len(claim.person.walks)
+    own, *rivals = np.array([*map(mean_traits, people)]) @ unit_rows(lengths @ traits)
+    overlaps = headings @ traits_and_headings(claim.person.kept_examples[:count])[1].T
+    return [own, max(rivals, default=np.nan), lengths @ overlaps.max(axis=1) / lengths.sum()]
 
 
 def _summarised(ours: Floats, theirs: Floats, bounds: Ints) -> Floats:
