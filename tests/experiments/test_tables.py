@@ -184,3 +184,10 @@ def test_trials_on_workers_give_the_same_rows(people, cache, tmp_path):
     here = run_experiment(SPLITS, people, tmp_path, Workers(1), cache)
     there = run_experiment(SPLITS, people, tmp_path, Workers(2), cache)
     assert [row.scores for row in there.rows] == [row.scores for row in here.rows]
+
+
+def test_variants_that_the_embedder_does_not_suit_are_told_apart(people, cache, tmp_path):
+    recipe = SPLITS | {"sweep": {"vectoriser.power": [0.7, 0.5]}}
+    rows = run_experiment(recipe, people, tmp_path, cache=cache).rows
+    assert [row.recipe["embedder"] for row in rows] == [{"use": "any-angle"}, None]
+    assert "Only vectoriser.power=0.7 ran with" in (tmp_path / "results.md").read_text()

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -240,3 +242,14 @@ def test_an_empty_scene_serves_one_call_and_is_not_stored(clip, tmp_path):
     film(tmp_path / "empty.mp4", [], duration_s=1)
     Gallery(tmp_path / "g.db", background=tmp_path / "empty.mp4").enroll("ada", clip)
     assert Gallery(tmp_path / "g.db").recipe.document["segmenter"]["use"] == "pose-network"
+
+
+def test_a_rebuild_keeps_the_segmenter_unless_told_another(filmed, tmp_path):
+    gallery = Gallery(shutil.copy(filmed.path, tmp_path / "copy.db"))
+    for recipe, changes, expected in [
+        ("gei", {}, "median-background"),
+        ("gei", {"segmenter": "pose-network"}, "pose-network"),
+        ("fixed-camera", {}, "median-background"),
+    ]:
+        gallery.rebuild(recipe, changes)
+        assert Gallery(gallery.path).recipe.document["segmenter"]["use"] == expected

@@ -48,7 +48,7 @@ def train(
             f"cross-validated with {training.kept_apart} kept apart."
         )
         if training.kept_apart != "people":
-            say("If anyone is in several inputs this is too high; add a subject column.")
+            say("If anyone is in several inputs this is too high; list them with a subject column.")
     exit_if_any_failed(training.failures)
 
 

@@ -20,9 +20,9 @@ from topogait.cli.output import say_json
     "--model",
     "models",
     type=options.PATH,
-    metavar="FILE",
+    metavar="MODEL",
     multiple=True,
-    help="Label walkers by this. May be repeated.",
+    help="Label walkers by this file, or by a ready-made model. May be repeated.",
 )
 @options.camera
 @click.option(

@@ -11,6 +11,7 @@ from topogait.experiments.outcomes import Outcome
 from topogait.experiments.plans import uses_of
 from topogait.experiments.results import Mistake, Row, Skipped, summarised
 from topogait.experiments.running import Run
+from topogait.recognition.embedding import embedder_of
 
 _MISTAKES_LISTED = 15
 
@@ -88,11 +89,10 @@ def skipped_in(run: Run) -> Iterator[Skipped]:
 def _rows(label: str, runs: Sequence[Run]) -> Iterator[Row]:
     plan, seeds = runs[0].plan, [run.plan.recipe.seed for run in runs]
     measure = classification_scores if plan.trials[0].label else identification_scores
+    as_run = {**plan.recipe.document, **({} if embedder_of(plan.recipe) else {"embedder": None})}
     for group, outcomes in pooled(runs).items():
         scores = measure(outcomes, seeds[0])
-        yield Row(
-            label, group, scores, _worst(outcomes), plan.recipe.document, runs[0].sweeps, seeds
-        )
+        yield Row(label, group, scores, _worst(outcomes), as_run, runs[0].sweeps, seeds)
 
 
 def _worst(outcomes: Sequence[Outcome]) -> list[Mistake]:

@@ -1,5 +1,6 @@
 """The half of a gallery that changes it: enrolling, listing, removing and rebuilding."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,7 +13,7 @@ from topogait.io.discovery import PathLike, Source, expand
 from topogait.io.footage import source_name
 from topogait.parallel.workers import Workers
 from topogait.pipeline.pipeline import RecipeLike
-from topogait.recipes.layers import Overrides
+from topogait.recipes.layers import Overrides, layers_of
 from topogait.recipes.recipe import Recipe
 from topogait.results import EnrolledWalk, Enrolment, Failure, or_raise
 from topogait.storage import stored_recipe
@@ -200,7 +201,8 @@ class EnrolledPeople(Store[fitting.Engine]):
         Parameters
         ----------
         recipe, overrides
-            The recipe to keep from now on. By default the gallery's own.
+            The recipe to keep from now on. By default the gallery's own. The segmenter stays,
+            unless they name one.
         workers
 
         Examples
@@ -211,6 +213,10 @@ class EnrolledPeople(Store[fitting.Engine]):
         with self._database.transaction("write") as tables:
             base = recipe or stored_recipe.document(tables)
             chosen = Recipe.load(base, overrides, self._registry)
+            if isinstance(base, str | os.PathLike):
+                _, *said = layers_of(base, overrides, chosen.registry)
+                if not any("segmenter" in layer.value for layer in said):
+                    chosen = stored_recipe.with_own_segmenter(tables, chosen)
             stored_recipe.keep(tables, stored_recipe.with_own_arrays(tables, chosen))
             self._registry, self._own = chosen.registry, None
             tables.set_meta("described_by", "")

@@ -195,7 +195,7 @@ def plot_cmc(curves: Mapping[str, Sequence[float]], ax: Axes) -> Axes:
     """
     _draw_curves({name: (range(1, len(each) + 1), each) for name, each in curves.items()}, ax)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.set(xlabel="rank", ylabel="identified (%)")
+    ax.set(xlabel="rank", ylabel="identified (%)", ylim=(min(ax.get_ylim()[0], 99), 100.3))
     return ax
 
 

@@ -70,6 +70,17 @@ class Draft:
         return type(self)(values, sections)
 
 
+def layers_of(
+    recipe: str | os.PathLike[str] | Mapping[str, Any], overrides: Overrides, registry: Registry
+) -> list[Setting]:
+    """All that is said of a recipe, from ``default`` down to the last override."""
+    if not isinstance(recipe, Mapping):
+        return [*file_layers(recipe, registry), *override_layers(overrides)]
+    own = Setting({k: value for k, value in recipe.items() if k != "extends"}, "recipe", Path())
+    inherited = file_layers(recipe.get("extends", "default"), registry)
+    return [*inherited, own, *override_layers(overrides)]
+
+
 def file_layers(reference: str | os.PathLike[str], registry: Registry) -> list[Setting]:
     """The documents of a recipe, from ``default`` down to itself."""
     root = registry.find_recipe("default").path

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from itertools import product
 from math import prod
-from pathlib import Path
 from typing import Any, Self
 
 import attrs
@@ -15,7 +14,7 @@ from topogait import protocols
 from topogait.errors import RecipeError
 from topogait.recipes.data import DataSection
 from topogait.recipes.estimators import SklearnClassifier, sklearn_classifier
-from topogait.recipes.layers import Draft, Overrides, Section, file_layers, override_layers
+from topogait.recipes.layers import Draft, Overrides, Section, file_layers, layers_of
 from topogait.recipes.options import Setting, build, convert, plain
 from topogait.registry.implementations import Implementation, fitted_options, options_of, parts_of
 from topogait.registry.registry import Registry
@@ -91,13 +90,7 @@ class Recipe:
                 return recipe
             registry, recipe = registry or recipe.registry, recipe.document
         registry = registry or Registry.installed()
-        if isinstance(recipe, Mapping):
-            own = {key: value for key, value in recipe.items() if key != "extends"}
-            layers = file_layers(recipe.get("extends", "default"), registry)
-            layers.append(Setting(own, "recipe", Path()))
-        else:
-            layers = file_layers(recipe, registry)
-        draft = reduce(Draft.updated, [*layers, *override_layers(overrides)], Draft())
+        draft = reduce(Draft.updated, layers_of(recipe, overrides, registry), Draft())
         loaded = cls._from_draft(draft, registry)
         try:
             list(loaded.variants())

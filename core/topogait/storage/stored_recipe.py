@@ -1,6 +1,7 @@
 """A recipe as a file keeps it: as plain data, beside its own copies of any arrays."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,14 @@ def document(tables: Tables) -> dict[str, Any]:
         return dict(json.loads(tables.meta("recipe")))
     except (ValueError, TypeError) as error:
         raise RecipeError("recipe is damaged") from error
+
+
+def with_own_segmenter(tables: Tables, recipe: Recipe) -> Recipe:
+    """`recipe`, with the segmenter that made the file's silhouettes, if that is still installed."""
+    own = document(tables)["segmenter"]
+    with suppress(RecipeError):
+        return Recipe.load({**recipe.document, "segmenter": own}, registry=recipe.registry)
+    return recipe
 
 
 def with_own_arrays(tables: Tables, recipe: Recipe) -> Recipe:

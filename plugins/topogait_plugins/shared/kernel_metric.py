@@ -9,6 +9,7 @@ more, its traits before and after tuning on these people and on warped copies of
 tells the kernels the heading.
 """
 
+import logging
 from collections.abc import Iterable
 from typing import Self
 
@@ -22,7 +23,7 @@ from topogait_plugins.shared import tuned_traits
 from topogait_plugins.shared.band_network import in_full_precision
 from topogait_plugins.shared.blocks import unit_rows
 
-_MOST_WALKS = 12_000
+_FEW_PEOPLE, _MOST_WALKS = 10, 12_000
 _MOST_LIKENESSES = 256
 _LIKENESS_SHRINKAGE = 1.0
 _JITTER = 1e-6  # two landmarks may be the same walk
@@ -30,6 +31,8 @@ _KERNEL_WIDTH = 2.0  # in mean squared distances between walks
 _DETAIL_SHRINKAGE, _DETAIL_WEIGHT = 0.3, 0.8
 _TRAIT_SHRINKAGE, _HEADING_SCALE = 1.0, 0.4
 _WEIGHTS_WITH_TRAITS = (0.43, 0.67, 0.79)  # of detail, shipped traits and tuned traits
+
+_log = logging.getLogger(__name__)
 
 
 @frozen
@@ -72,6 +75,10 @@ def _learn(people: Iterable[Person], components: int, landmarks: int, penalty: f
             break
     if sum(len(rows) > 1 for rows in signatures) < 2:
         raise InputError("learning a metric needs at least two people with several walks each")
+    if len(signatures) < _FEW_PEOPLE:
+        _log.warning(
+            "A metric from only %d people is likely to do worse than none.", len(signatures)
+        )
     owners = np.repeat(np.arange(len(signatures)), [len(rows) for rows in signatures])
     random = np.random.default_rng(0)
     targets = np.eye(len(signatures))

@@ -24,7 +24,7 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
 
 def captioned_tables(results: Results) -> Iterator[tuple[str, list[str], list[list[str]]]]:
     """Each table's caption, header and rows."""
-    units = "Per cent, with 95 % intervals over people."
+    units = "Per cent, with 95 % intervals over people." + _uneven_embedding(results)
     if results.validation:
         yield (
             f"Test people, under the variant that was best on the validation people. {units}",
@@ -41,6 +41,14 @@ def captioned_tables(results: Results) -> Iterator[tuple[str, list[str], list[li
             f"over {people}. The p-values are corrected for the number of comparisons.",
             *results.comparison_table(),
         )
+
+
+def _uneven_embedding(results: Results) -> str:
+    """An embedder that suits only some variants is a difference that their labels do not show."""
+    rows = [*results.rows, *results.validation]
+    embedded = dict.fromkeys(row.variant for row in rows if row.recipe["embedder"])
+    is_even = not embedded or all(row.recipe["embedder"] for row in rows)
+    return "" if is_even else f" Only {'; '.join(embedded)} ran with the embedder."
 
 
 def as_markdown(results: Results) -> str:
