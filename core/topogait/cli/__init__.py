@@ -24,6 +24,7 @@ from topogait.cli import (
 )
 from topogait.cli.output import NoticeHandler, complain
 from topogait.errors import TopogaitError, UsageError
+from topogait.parallel import forking
 
 
 @click.group(
@@ -62,6 +63,7 @@ def main() -> None:
     """Run the command in ``sys.argv``."""
     # Importing numba makes many objects and no garbage, and collecting would take a tenth longer.
     gc.set_threshold(200_000)
+    forking.allow()
     # As an exception, so that drafts are cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from attrs import field, frozen
 
 from topogait.errors import UsageError
+from topogait.parallel import forking
 from topogait.parallel.progress import with_progress
 
 Item = TypeVar("Item")
@@ -64,11 +65,14 @@ class Workers:
         `paths` are inputs that a cluster must be able to see. `effort` is how many walks could be
         described in the time that it all takes; by default, one for each item.
         """
-        jobs = self.jobs or (-1 if (effort or len(items)) >= _WORTH_PROCESSES else 1)
-        if not items or (not self.scheduler and (jobs == 1 or len(items) == 1)):
-            results: Iterator[Result] = map(function, items)
-        else:
+        effort = effort or len(items)
+        jobs = self.jobs or (-1 if effort >= _WORTH_PROCESSES else 1)
+        if items and (self.scheduler or (jobs != 1 and len(items) > 1)):
             results = self._spread(function, items, jobs, paths)
+        elif not self.jobs and len(items) > 1 and (copies := forking.copies_for(effort)):
+            results = forking.forked_map(function, items, copies)
+        else:
+            results = map(function, items)
         return with_progress(results, len(items), label)
 
     def _spread(

@@ -42,6 +42,8 @@ class NormalisedHeight:
 
 def _without_pinholes(voxels: Bools) -> Bools:
     """Fill holes of one pixel: they are noise, and each would add bars."""
-    beside = voxels[:, 1:-1, :-2] & voxels[:, 1:-1, 2:]
-    voxels[:, 1:-1, 1:-1] |= beside & voxels[:, :-2, 1:-1] & voxels[:, 2:, 1:-1]
-    return voxels
+    pixels, row = voxels.reshape(-1), voxels.shape[2]
+    left, right, above, below = (np.roll(pixels, step) for step in (1, -1, row, -row))
+    enclosed = (left & right & above & below).reshape(voxels.shape)
+    enclosed[:, [0, -1]] = enclosed[:, :, [0, -1]] = False
+    return voxels | enclosed

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from topogait import NOMINAL_RATE_HZ, Walk
-from topogait.values.arrays import Array, Bools, Floats
-from topogait.values.walks import column_counts
+from topogait.jit import lean_kernel
+from topogait.values.arrays import Array, Bools, Floats, Ints
 
 _LONGEST_BRIDGE_S = 0.2
 _NEAR_ENOUGH = 0.05  # of the time between two frames
@@ -67,8 +67,25 @@ def _depth(region: Bools) -> Array:
 
 def median_columns(masks: Bools) -> Floats:
     """For each frame, the x that has half of the body on either side."""
-    columns = column_counts(masks)
-    totals = columns.cumsum(axis=1, dtype=np.int32)
-    half, frames = totals[:, -1] / 2, np.arange(len(masks))
-    middle = (totals < half[:, None]).sum(axis=1)
-    return middle + 1 - (totals[frames, middle] - half) / columns[frames, middle].clip(min=1)  # type: ignore[no-any-return]
+    medians = np.empty(len(masks))
+    pixels = np.ascontiguousarray(masks).view(np.uint8)
+    _find_medians(pixels, np.empty(masks.shape[2], np.int32), medians)
+    return medians
+
+
+@lean_kernel
+def _find_medians(masks: Ints, counts: Ints, medians: Floats) -> None:
+    for t in range(len(masks)):
+        for x in range(len(counts)):
+            counts[x] = 0
+        for y in range(masks.shape[1]):
+            for x in range(len(counts)):
+                counts[x] += masks[t, y, x]
+        half = 0.0
+        for x in range(len(counts)):
+            half += counts[x] / 2
+        middle, total = 0, np.int64(counts[0])
+        while total < half:
+            middle += 1
+            total += counts[middle]
+        medians[t] = middle + 1 - (total - half) / max(counts[middle], 1)
