@@ -34,7 +34,6 @@ def splits(checkout, options, scratch):
     if options.views:
         run += ["--set", f"data.only={{condition: nm, view: [{', '.join(options.views)}]}}"]
     yield "`run casia-b-splits`", seconds(checkout, *run)
-    yield "the same, from its cache", seconds(checkout, *run)
 
 
 def compiling(checkout, options, scratch):

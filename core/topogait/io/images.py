@@ -79,14 +79,15 @@ def _plain_png(data: bytes) -> Array | None:
     """The usual form of silhouettes, which Kornia decodes several times as fast."""
     if len(data) < _PNG_HEADER.size or b"eXIf" in data or b"tRNS" in data:
         return None
-    chunk, width, height, *form = _PNG_HEADER.unpack_from(data)
-    if chunk != b"IHDR" or not (mode := _PLAIN_PNG_MODES.get(tuple(form))):
+    chunk, width, height, depth, colours = _PNG_HEADER.unpack_from(data)
+    if chunk != b"IHDR" or not (mode := _PLAIN_PNG_MODES.get((depth, colours))):
         return None
     limits.check_frame_size(height, width)
-    with suppress(Exception):  # all that it raises; Pillow will name the cause
+    try:
         image = np.asarray(kornia.decode_image_png_u8(data, (height, width), mode))
-        return image[..., 0] if mode == "mono" else cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
-    return None
+    except Exception:  # all that it raises; Pillow will name the cause
+        return None
+    return image[..., 0] if mode == "mono" else cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
 
 
 @contextmanager

@@ -42,8 +42,9 @@ class NormalisedHeight:
 
 def _without_pinholes(voxels: Bools) -> Bools:
     """Fill holes of one pixel: they are noise, and each would add bars."""
-    pixels, row = voxels.reshape(-1), voxels.shape[2]
-    left, right, above, below = (np.roll(pixels, step) for step in (1, -1, row, -row))
-    enclosed = (left & right & above & below).reshape(voxels.shape)
-    enclosed[:, [0, -1]] = enclosed[:, :, [0, -1]] = False
+    pixels, row, enclosed = voxels.reshape(-1), voxels.shape[2], np.zeros(voxels.shape, bool)
+    # With the rows end to end, numpy takes one long loop and not thousands of short ones.
+    beside = pixels[row - 1 : -row - 1] & pixels[row + 1 : 1 - row]
+    enclosed.reshape(-1)[row:-row] = beside & pixels[: -2 * row] & pixels[2 * row :]
+    enclosed[:, 0] = enclosed[:, -1] = enclosed[:, :, 0] = enclosed[:, :, -1] = False
     return voxels | enclosed

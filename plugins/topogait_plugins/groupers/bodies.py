@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from topogait_plugins.shared.pieces import Piece, is_upright, united
+from topogait_plugins.shared.pieces import Piece, is_upright, joined, united
 
 # Frames cut out around one walker, as data sets have them, are about square and filled in height.
 _CROPPED_WIDTH, _CROPPED_FILL = 1.1, 0.85
@@ -23,8 +23,8 @@ def bodies(pieces: Sequence[Piece]) -> list[Piece]:
         count, merged = len(groups), list[Piece]()
         for piece in groups:
             for position, body in enumerate(merged):
-                if _belongs(piece, body):
-                    merged[position] = united([body, piece])
+                if _belongs(piece, body, both := joined(body, piece)):
+                    merged[position] = both
                     break
             else:
                 merged.append(piece)
@@ -32,13 +32,13 @@ def bodies(pieces: Sequence[Piece]) -> list[Piece]:
     return groups
 
 
-def _belongs(piece: Piece, body: Piece) -> bool:
-    gap_x = max(piece.left, body.left) - min(piece.right, body.right)
-    gap_y = max(piece.top, body.top) - min(piece.bottom, body.bottom)
-    height = max(piece.bottom, body.bottom) - min(piece.top, body.top)
+def _belongs(piece: Piece, body: Piece, both: Piece) -> bool:
+    left, top, right, bottom, _, _ = both
+    width, height = right - left, bottom - top
+    gap_x = width - (piece.right - piece.left) - (body.right - body.left)
+    gap_y = height - (piece.bottom - piece.top) - (body.bottom - body.top)
     if piece.area > 0.35 * body.area and is_upright(piece) and is_upright(body):
         # Two people side by side or one behind the other, unless together they are no thicker.
-        width = max(piece.right, body.right) - min(piece.left, body.left)
         return gap_x < -0.4 * min(piece.width, body.width) and gap_y < 0.22 * height < 1.3 * width
     if piece.area < 0.12 * body.area:
         return _is_extremity(piece, body, gap_x / height, gap_y / height)

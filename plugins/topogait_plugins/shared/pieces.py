@@ -1,6 +1,7 @@
 """Boxes around parts of a mask, and how they are joined."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 
@@ -30,10 +31,20 @@ class Piece(NamedTuple):
 
 def united(pieces: Sequence[Piece]) -> Piece:
     """Several pieces as one."""
-    if len(pieces) == 1:
-        return pieces[0]
-    left, top, right, bottom, area, parts = zip(*pieces, strict=True)
-    return Piece(min(left), min(top), max(right), max(bottom), sum(area), sum(parts, ()))
+    return reduce(joined, pieces)
+
+
+def joined(one: Piece, other: Piece) -> Piece:
+    """Two pieces as one. Each frame has a few, and `min` and `max` would take twice as long."""
+    left, top, right, bottom, area, parts = one
+    return Piece(
+        left if left < other.left else other.left,
+        top if top < other.top else other.top,
+        right if right > other.right else other.right,
+        bottom if bottom > other.bottom else other.bottom,
+        area + other.area,
+        parts + other.parts,
+    )
 
 
 def is_upright(piece: Piece) -> bool:

@@ -1,6 +1,6 @@
 """The 8-connected blobs of a mask, found from its runs.
 
-OpenCV labels every pixel. Reading eight pixels at a time is ten times as fast on masks that are
+OpenCV labels every pixel. Reading 64 pixels at a time is ten times as fast on masks that are
 mostly empty, and this runs on every frame.
 """
 
@@ -9,9 +9,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from topogait.jit import inner_kernel, kernel
 from topogait.values.arrays import Bools, Ints
+from topogait_plugins.shared.intrinsics import bit_count, pack_64
 
-_BYTE, _LAST_BYTE = np.uint64(8), np.uint64(56)
-_LOW_BITS = np.uint64(0x0101010101010101)
+_ONE, _LAST = np.uint64(1), np.uint64(63)
 
 
 @kernel
@@ -47,36 +47,24 @@ def paint(runs: Ints, blob: int, left: int, top: int, pixels: Bools) -> None:
 @kernel
 def _steps(flat: Ints) -> Ints:
     """Where runs start and stop, by turns, with the rows end to end."""
-    words = flat[: len(flat) // 8 * 8].view(np.uint64)
-    busy = 0
-    for word in range(len(words)):
-        busy += words[word] != 0
-    steps = np.empty(9 * busy + 9, np.int32)
-    count, word, last = 0, 0, np.uint64(0)
-    while word < len(words):
-        if not last and word + 4 <= len(words) and _are_empty(words, word):
-            word += 4
-            continue
-        bits = words[np.uint64(word)] & _LOW_BITS
-        changes, last = bits ^ (bits << _BYTE | last), bits >> _LAST_BYTE
-        while changes:
-            steps[np.uint64(count)] = 8 * word + (np.int64(trailing_zeros(changes)) >> 3)
-            changes &= changes - np.uint64(1)
+    changes = np.empty(len(flat) // 64, np.uint64)
+    count, last = np.int64(0), np.uint64(0)
+    for word in range(len(changes)):
+        bits = pack_64(flat, 64 * word)
+        changes[word], last = bits ^ (bits << _ONE | last), bits >> _LAST
+        count += np.int64(bit_count(changes[word]))
+    steps, count = np.empty(count + 65, np.int32), np.int64(0)
+    for word in range(len(changes)):
+        bits = changes[word]
+        while bits:
+            steps[np.uint64(count)] = 64 * word + np.int64(trailing_zeros(bits))
+            bits &= bits - _ONE
             count += 1
-        word += 1
-    for at in range(8 * len(words), len(flat) + 1):
+    for at in range(64 * len(changes), len(flat) + 1):
         if (at < len(flat) and flat[at] != 0) != count % 2:
             steps[count] = at
             count += 1
     return steps[:count]
-
-
-@inner_kernel
-def _are_empty(words: Ints, start: int) -> bool:
-    bits = np.uint64(0)
-    for k in range(4):
-        bits |= words[np.uint64(start + k)]
-    return not bits
 
 
 @kernel
