@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from topogait.jit import lean_kernel
 from topogait.protocols import PersistenceBackend
 from topogait.storage import packing
 from topogait.values.arrays import Array, Floats
@@ -77,14 +78,25 @@ def _barcodes(starts: Array, intervals: Array, places: Array) -> Barcodes:
 
 def _narrowed(numbers: Floats) -> Array:
     """Small whole numbers in few bits, with the type's largest for what is not finite."""
+    numbers = np.ascontiguousarray(numbers, float)
     for dtype in (np.uint8, np.int16, np.int32):
-        limits = np.iinfo(dtype)
-        if numbers.size and np.fmin.reduce(numbers, axis=None) >= limits.min:
-            capped = np.fmin(numbers, limits.max)
-            narrow: Array = capped.astype(dtype)
-            if (narrow == capped).all() and ((narrow < limits.max) == np.isfinite(numbers)).all():
-                return narrow
+        narrow, limits = np.empty(numbers.shape, dtype), np.iinfo(dtype)
+        if _narrow(numbers.reshape(-1), limits.min, limits.max, narrow.reshape(-1)):
+            return narrow
     return numbers
+
+
+@lean_kernel
+def _narrow(numbers: Floats, least: int, largest: int, narrow: Array) -> bool:
+    for k in range(len(numbers)):
+        number = numbers[k]
+        if not number < np.inf:
+            narrow[k] = largest
+        elif least <= number < largest and number == np.int64(number):
+            narrow[k] = np.int64(number)
+        else:
+            return False
+    return True
 
 
 def _widened(numbers: Array, not_finite: float) -> Floats:

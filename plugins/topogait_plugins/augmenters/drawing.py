@@ -20,10 +20,22 @@ def unit_of(volume: Volume) -> float:
 
 def outline(voxels: Bools) -> tuple[Floats, Floats]:
     """The (t, y) first and last set columns. An empty row has both in the middle."""
-    columns = voxels.shape[2]
-    filled = voxels.any(axis=2)
-    left = np.where(filled, voxels.argmax(axis=2), columns / 2)
-    return left, np.where(filled, columns - 1 - voxels[:, :, ::-1].argmax(axis=2), columns / 2)
+    sides = np.empty((2, *voxels.shape[:2]))
+    _find_sides(np.ascontiguousarray(voxels), sides)
+    return sides[0], sides[1]
+
+
+@lean_kernel
+def _find_sides(voxels: Bools, sides: Floats) -> None:
+    frames, rows, columns = voxels.shape
+    for t in range(frames):
+        for y in range(rows):
+            first, stop = columns, 0
+            for x in range(columns):
+                first = min(first, x if voxels[t, y, x] else columns)
+                stop = max(stop, x + 1 if voxels[t, y, x] else 0)
+            sides[0, t, y] = first if stop else columns / 2
+            sides[1, t, y] = stop - 1 if stop else columns / 2
 
 
 def centred(voxels: Bools) -> Volume:

@@ -52,12 +52,14 @@ def at_nominal_rate(voxels: Bools, walk: Walk) -> Bools:
 def between_frames(voxels: Bools, positions: Floats) -> Bools:
     """The frames at fractional `positions`, blended from their neighbours' distance maps."""
     resampled: Bools = voxels[np.rint(positions).astype(int)]
-    signed_depth = cache(lambda t: _depth(voxels[t]) - _depth(~voxels[t]))
+    used = np.flatnonzero(voxels.any(axis=0).any(axis=0))
+    body = slice(max(used[0] - 1, 0), used[-1] + 2) if len(used) else slice(None)
+    signed_depth = cache(lambda t: _depth(voxels[t, :, body]) - _depth(~voxels[t, :, body]))
     for row, position in enumerate(positions.tolist()):
         before, share = int(position), position % 1
         if _NEAR_ENOUGH < share < 1 - _NEAR_ENOUGH:
             blend = (1 - share) * signed_depth(before) + share * signed_depth(before + 1)
-            resampled[row] = blend > 0
+            resampled[row, :, body] = blend > 0
     return resampled
 
 
