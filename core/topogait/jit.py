@@ -1,7 +1,9 @@
 """One way to compile a hot loop, for the built-in plugins and anyone else's."""
 
 import logging
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
@@ -27,7 +29,22 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         pass
 
 
+def _spare_blas() -> None:
+    """Keep numba from importing scipy.linalg, a tenth of a command's time, to see if it is there.
+
+    Only its `np.convolve` and `np.correlate` go by that answer, and they work either way.
+    """
+    blas = "scipy.linalg.cython_blas"
+    if blas not in sys.modules:
+        sys.modules[blas] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[blas]
+
+
 event.register("numba:compile", _CompileNotice())
+_spare_blas()
 
 
 def kernel(function: Function) -> Function:

@@ -4,6 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from math import hypot
 from pathlib import Path
 
 import cv2
@@ -173,4 +174,5 @@ def _picks(count: int) -> list[int]:
 
 def _motion(warp: Floats) -> str | None:
     shift_x, shift_y, zoom, turn, _ = np.abs(warp).tolist()
-    return "zooms" if zoom > _ZOOM else "pans" if max(shift_x, shift_y, turn) > _PAN else None
+    at_the_edge = hypot(shift_x, shift_y) + hypot(zoom, turn)
+    return "zooms" if zoom > _ZOOM else "pans" if at_the_edge > _PAN else None
