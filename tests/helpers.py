@@ -65,7 +65,8 @@ def json_lines(done):
 
 
 def errors(done):
-    return [line for line in done.stderr.splitlines() if not line.startswith("Compiling")]
+    notices = ("Compiling", "Fetching")
+    return [line for line in done.stderr.splitlines() if not line.startswith(notices)]
 
 
 def sql(path, statement, *values):

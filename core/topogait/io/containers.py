@@ -79,11 +79,12 @@ def packets(
     container: InputContainer, stream: av.VideoStream, faults: list[str]
 ) -> Iterator["av.Packet[Any] | None"]:
     """The stream's packets in a file, and then None. If it ends early, `faults` is told where."""
-    first_s, end_s = None, 0.0
+    first_s, end_s, ticks_s = None, 0.0, dict[int, float]()
     try:
         for packet in container.demux():  # of every stream, since sound may outlast the pictures
             if (tick := packet.dts if packet.pts is None else packet.pts) is not None:
-                tick_s = float(packet.time_base or 0)
+                if (tick_s := ticks_s.get(packet.stream_index)) is None:
+                    tick_s = ticks_s[packet.stream_index] = float(packet.time_base or 0)
                 first_s = min(tick * tick_s, tick * tick_s if first_s is None else first_s)
                 end_s = max(end_s, (tick + (packet.duration or 0)) * tick_s)
             if packet.size and packet.stream_index == stream.index:

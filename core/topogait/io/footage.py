@@ -13,6 +13,7 @@ from attrs import frozen
 from topogait.errors import InputError
 from topogait.io import discovery, sampling
 from topogait.io.addresses import is_live, without_secrets
+from topogait.io.bursts import in_bursts
 from topogait.io.discovery import Source
 from topogait.io.figures import FigureReader
 from topogait.io.masks import as_masks, read_masks, reader_if_masks
@@ -116,7 +117,7 @@ def _as_input_error() -> Iterator[None]:
 
 def _read(recording: Recording, remarks: Remarks, name: str) -> Iterator[Frame]:
     with _as_input_error():
-        yield from recording.read(remarks)
+        yield from in_bursts(recording.read(remarks), lambda frame: frame.image.nbytes)
     for remark in (*remarks.notices, *remarks.faults):
         _log.warning("%s: %s.", name, remark)
 

@@ -49,7 +49,7 @@ class Converter:
         self._reformatter = VideoReformatter()
         self._half = _half_for(first, self._width, self._height)
         matrix = first.side_data.get("DISPLAYMATRIX")
-        self._matrix = np.eye(3) if matrix is None else np.frombuffer(bytes(matrix), np.int32)
+        self._matrix = None if matrix is None else np.frombuffer(bytes(matrix), np.int32)
 
     def __call__(self, picture: av.VideoFrame) -> Array:
         is_ycgco = picture.colorspace == _YCGCO and self._layout == "bgr24"
@@ -72,7 +72,9 @@ class Converter:
 
     def _displayed(self, image: Array) -> Array:
         """Turn and mirror as the display matrix says."""
-        across, turn_down, _, turn_across, down = self._matrix.ravel()[:5].tolist()
+        if self._matrix is None:
+            return image
+        across, turn_down, _, turn_across, down = self._matrix[:5].tolist()
         if abs(turn_down) > abs(across):
             image, across, down = image.swapaxes(0, 1), turn_across, turn_down
         return image[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]

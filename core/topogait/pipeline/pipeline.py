@@ -12,6 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 from attrs import evolve
 
 from topogait.errors import InputError, RecipeError, UsageError
+from topogait.io.bursts import in_bursts
 from topogait.io.discovery import PathLike, Source
 from topogait.io.footage import Footage, open_source, source_name
 from topogait.io.options import InputOptions
@@ -110,9 +111,8 @@ class Pipeline:
         >>> (walk,) = topogait.Pipeline().walks("bags/10-bag.npz")
         """
         footage = open_source(source, self.inputs)
-        yield from TrackingLog().walks(
-            self.recipe.tracker, self.detections(footage), footage.faults
-        )
+        frames = in_bursts(self.detections(footage), _bytes_of)
+        yield from TrackingLog().walks(self.recipe.tracker, frames, footage.faults)
 
     def volume(self, walk: Walk) -> Volume:
         """The chosen frames of a walk, aligned. Raises `InputError` if short or broken.
@@ -394,6 +394,10 @@ class Pipeline:
 
     def _as_volume(self, walk: Walk | Volume) -> Volume:
         return walk if isinstance(walk, Volume) else self.volume(walk)
+
+
+def _bytes_of(found: Detections) -> int:
+    return sum(person.pixels.nbytes for person in found.people)
 
 
 def _attempt(

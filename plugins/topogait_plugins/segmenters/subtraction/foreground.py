@@ -10,7 +10,7 @@ from topogait_plugins.shared.runs import label
 
 _NOISE_MULTIPLE = 3.2
 _LEAST_CHANGE = 12
-_STREAK, _CRACK = np.ones((3, 1), np.uint8), np.ones((5, 3), np.uint8)
+_STREAK, _CRACK, _STREAK_AND_CRACK = (np.ones(size, np.uint8) for size in ((3, 1), (5, 3), (7, 3)))
 
 
 def foreground(image: Array, background: Array, tolerance: Array) -> Bools:
@@ -30,8 +30,9 @@ def foreground(image: Array, background: Array, tolerance: Array) -> Bools:
 
 def _tidied(mask: Array) -> Array:
     """A mask without streaks under three rows thick, with its cracks closed, and smoothed."""
-    opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _STREAK)
-    return cv2.medianBlur(cv2.morphologyEx(opened, cv2.MORPH_CLOSE, _CRACK), 3)
+    # An opening and then a closing, with the two dilations between them as one.
+    grown = cv2.dilate(cv2.erode(mask, _STREAK), _STREAK_AND_CRACK)
+    return cv2.medianBlur(cv2.erode(grown, _CRACK), 3)
 
 
 @kernel
