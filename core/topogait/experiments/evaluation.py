@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
+from math import ceil
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,6 +26,7 @@ Answers: TypeAlias = Iterator[tuple[Floats, dict[str, Any]]]
 
 _PROBES_PER_CHUNK = 256
 _KEPT_IN_MEMORY, _LOADED_AT_ONCE = 1000, 32
+_LARGEST_BATCH = 16
 
 
 @frozen(eq=False)
@@ -43,6 +45,19 @@ class _Judge:
     truths: Sequence[str]
     answer: Callable[[Sequence[Probe]], Answers]
     walks: Sequence[Record] = ()
+
+
+def batch_spans(trials: Sequence[Trial], workers: int) -> list[slice]:
+    """Runs of trials whose walks fit in memory together. Neighbouring trials share most walks."""
+    most = min(ceil(len(trials) / workers), _LARGEST_BATCH)
+    starts, held = [0], set[Record]()
+    for number, trial in enumerate(trials):
+        own = {*trial.enrolled, *trial.tested}
+        held |= own
+        if number and (len(held) > _KEPT_IN_MEMORY or number - starts[-1] == most):
+            starts.append(number)
+            held = own
+    return [slice(*span) for span in pairwise([*starts, len(trials)])]
 
 
 def run_batch(recipe: Recipe, batch: Batch) -> Findings:

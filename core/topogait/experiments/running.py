@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from topogait.errors import InputError
 from topogait.experiments.cache import Cache
-from topogait.experiments.evaluation import Batch, by_subject, person_of, run_batch
+from topogait.experiments.evaluation import Batch, batch_spans, by_subject, person_of, run_batch
 from topogait.experiments.features import StoredFeatures
 from topogait.experiments.outcomes import Findings, Outcome, ScoreMatrix
 from topogait.experiments.plans import Plan, uses_of
@@ -22,8 +22,6 @@ from topogait.values.trials import Record, Trial
 
 Numbered = Sequence[tuple[int, Trial]]
 
-# Neighbouring trials share most walks, which a batch loads once. Many batches share out evenly.
-_BATCHES, _LARGEST_BATCH = 32, 8
 _MATCHES_PER_DESCRIPTION = 10  # how many walks a trial handles in the time that describes one
 
 
@@ -106,17 +104,16 @@ def _prepared(recipe: Recipe, trial: Trial, features: StoredFeatures, cache: Cac
 def _findings(
     recipe: Recipe, trials: Numbered, features: StoredFeatures, workers: Workers, keeps_scores: bool
 ) -> Iterator[Findings]:
-    size = min(max(len(trials) // _BATCHES, 1), _LARGEST_BATCH)
     # Workers then need only the plugins that the recipe uses.
     work = partial(run_batch, evolve(recipe, registry=Registry()))
 
-    def batch(start: int) -> Batch:
-        own = [(number, evolve(t, training=())) for number, t in trials[start : start + size]]
+    def batch(span: slice) -> Batch:
+        own = [(number, evolve(t, training=())) for number, t in trials[span]]
         needed = features.of(uses_of([t for _, t in own]), as_content=bool(workers.scheduler))
         return Batch(own, needed, keeps_scores)
 
     effort = sum(len(t.enrolled) + len(t.tested) for _, t in trials) / _MATCHES_PER_DESCRIPTION
-    batches = Lazily(batch, range(0, len(trials), size))
+    batches = Lazily(batch, batch_spans([trial for _, trial in trials], workers.count))
     return workers.map(work, batches, "Running trials", effort=effort)
 
 

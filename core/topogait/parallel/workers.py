@@ -1,6 +1,7 @@
 """Runs one function over many inputs: in this process, on this machine's cores, or on a cluster."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,7 @@ Result = TypeVar("Result")
 
 # Starting a process takes about as long as a hundred walks.
 _WORTH_PROCESSES = 300
+_CLUSTER_WORKERS = 32
 
 
 @frozen
@@ -51,6 +53,13 @@ class Workers:
     def _check_jobs(self, _: Any, jobs: int | None) -> None:
         if jobs is not None and jobs < 1 and jobs != -1:
             raise UsageError(f"jobs must be at least 1, or -1 for every core, not {jobs}")
+
+    @property
+    def count(self) -> int:
+        """Among how many to share out long work. For a cluster, it is a guess."""
+        if self.scheduler:
+            return _CLUSTER_WORKERS
+        return self.jobs if self.jobs and self.jobs > 0 else os.cpu_count() or 1
 
     def map(
         self,
@@ -90,6 +99,9 @@ class Workers:
 
             backend = dask_backend(self.scheduler, function, paths)
         else:
+            # loky replaces a worker that has grown by 300 MB, as one does that holds a gallery.
+            # No job is lost, and a worker that dies still raises an error.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
             backend = joblib.parallel_config("loky", n_jobs=jobs, max_nbytes=None)
         with backend:
             calls = (joblib.delayed(function)(item) for item in items)

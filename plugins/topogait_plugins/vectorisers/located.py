@@ -108,7 +108,6 @@ def _map(places: Floats, unit: float, weights: Floats, sizes: Ints, maps: Floats
 
 
 @lru_cache(8)  # the rows' bins are the same for every walk
-@lru_cache(8)
 def _binning(count: int, start: float, span: float, blur: float) -> Floats:
     """The (count, 65) shares of each position in each bin. The outer bins take what lies beyond."""
     positions = ((np.arange(_CELLS + 1) - start) * count / span).clip(0, count)
