@@ -99,6 +99,8 @@ def test_two_people_at_once_are_never_filed_under_one_name(gallery, tmp_path):
         gallery.enroll("di", tmp_path / "two.mp4")
     assert "di" not in gallery.people()
     gallery.enroll("di", tmp_path / "two.mp4", walk=2)
+    with pytest.raises(InputError, match="cannot be pooled"):
+        gallery.identify(tmp_path / "two.mp4", pool=True)
     assert [answer.identity == "di" for answer in gallery.identify(tmp_path / "two.mp4")] == [
         False,
         True,

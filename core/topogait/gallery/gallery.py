@@ -304,5 +304,7 @@ class Gallery(EnrolledPeople):
 def _pooled(found: Described[list[Features]] | Failure) -> Described[list[Features]] | Failure:
     if isinstance(found, Failure):
         return found
+    if batches.overlap(span for span, _ in found.walks):
+        return Failure(found.source, "shows several people at once, so its walks cannot be pooled")
     span = min(s[0] for s, _ in found.walks), max(s[1] for s, _ in found.walks)
     return Described(found.source, [(span, [each for _, walk in found.walks for each in walk])])

@@ -75,10 +75,15 @@ def of_one_person(
         if not 1 <= pick <= len(walks):
             raise InputError(f"has no walk {pick}, only 1 to {len(walks)}")
         walks = [walks[pick - 1]]
-    elif any(later[0] < earlier[1] for earlier, later in pairwise(sorted(seen))):
+    elif overlap(seen):
         choices = listed([(span, route) for span, (_, route) in walks])
         raise InputError(f"shows several people at once; enrol one with --walk N ({choices})")
     return [(span, item) for span, (item, _) in walks]
+
+
+def overlap(spans: Iterable[Span]) -> bool:
+    """Whether any two walks are seen at once, and so are not one person's."""
+    return any(later[0] < earlier[1] for earlier, later in pairwise(sorted(spans)))
 
 
 def listed(walks: list[tuple[Span, str]]) -> str:
