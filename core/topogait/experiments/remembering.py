@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -62,12 +62,9 @@ def _digest(complex_: Complex, sweeps: Sequence[Sweep]) -> str:
 
 def _arrays(barcodes: Barcodes) -> tuple[Array, Array, Array]:
     groups = [bars for sweep in barcodes.bars for bars in sweep]
-    intervals = np.concatenate([np.empty((0, 2)), *(bars.intervals for bars in groups)])
-    places = np.concatenate(
-        [np.empty((0, 3)), *(b.birth_places for b in groups), *(b.death_places for b in groups)]
-    )
+    places = [*(bars.birth_places for bars in groups), *(bars.death_places for bars in groups)]
     starts = np.cumsum([0, *(len(bars.intervals) for bars in groups)])
-    return starts, _narrowed(intervals), _narrowed(places)
+    return starts, _narrowed([bars.intervals for bars in groups], 2), _narrowed(places, 3)
 
 
 def _barcodes(starts: Array, intervals: Array, places: Array) -> Barcodes:
@@ -76,27 +73,27 @@ def _barcodes(starts: Array, intervals: Array, places: Array) -> Barcodes:
     return Barcodes(tuple(zip(groups[::2], groups[1::2], strict=True)))
 
 
-def _narrowed(numbers: Floats) -> Array:
-    """Small whole numbers in few bits, with the type's largest for what is not finite."""
-    numbers = np.ascontiguousarray(numbers, float)
+def _narrowed(parts: Sequence[Floats], columns: int) -> Array:
+    """Rows of small whole numbers in few bits, with the type's largest for what is not finite."""
+    flat = [np.ascontiguousarray(part, float).ravel() for part in parts]
+    starts = [0, *accumulate(map(len, flat))]
     for dtype in (np.uint8, np.int16, np.int32):
-        narrow, limits = np.empty(numbers.shape, dtype), np.iinfo(dtype)
-        if _narrow(numbers.reshape(-1), limits.min, limits.max, narrow.reshape(-1)):
-            return narrow
-    return numbers
+        narrow, limits = np.empty(starts[-1], dtype), np.iinfo(dtype)
+        least, largest = float(limits.min), float(limits.max)
+        if all(_narrow(p, least, largest, narrow[k:]) for p, k in zip(flat, starts, strict=False)):
+            return narrow.reshape(-1, columns)
+    return np.concatenate(flat).reshape(-1, columns)
 
 
 @lean_kernel
-def _narrow(numbers: Floats, least: int, largest: int, narrow: Array) -> bool:
+def _narrow(numbers: Floats, least: float, largest: float, narrow: Array) -> bool:
+    misfits = 0
     for k in range(len(numbers)):
         number = numbers[k]
-        if not number < np.inf:
-            narrow[k] = largest
-        elif least <= number < largest and number == np.int64(number):
-            narrow[k] = np.int64(number)
-        else:
-            return False
-    return True
+        fits = (number >= least) & (number < largest) & (number == np.floor(number))
+        narrow[k] = np.int32(number if fits else largest)
+        misfits += (number < np.inf) ^ fits
+    return not misfits
 
 
 def _widened(numbers: Array, not_finite: float) -> Floats:

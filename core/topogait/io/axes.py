@@ -9,6 +9,7 @@ from topogait.errors import InputError
 from topogait.io import limits
 from topogait.io.recording import Lazy
 from topogait.values.arrays import Array
+from topogait.values.walks import column_counts
 
 _MIN_SIDE = 8  # a shorter axis holds colours, classes or people
 
@@ -114,9 +115,10 @@ def _has_time_last(array: Array) -> bool:
     if coarse.dtype.kind == "u" and min(coarse.shape) >= _MIN_SIDE and figure.mean() > 0.8:
         *others, last = (np.median(coarse.std(axis=axis)) for axis in range(3))
         return bool(last < min(others) / 4)
-    by_first, by_last = (figure.sum(axis=axes) for axes in ((1, 2), (0, 1)))
+    counts = column_counts(figure)
+    by_first, by_last = counts.sum(axis=1), counts.sum(axis=0)
     by_first, by_last = by_first[by_first > 0], by_last[by_last > 0]
-    if not 0 < figure.mean() < 0.5 or min(len(by_first), len(by_last)) < _MIN_SIDE:
+    if not 0 < by_first.sum() < figure.size / 2 or min(len(by_first), len(by_last)) < _MIN_SIDE:
         return False
     if max(_unevenness(by_last), 0.15) > 0.9 * _unevenness(by_first):
         return False

@@ -23,16 +23,15 @@ class DamageError(ValueError):
 
 def pack(arrays: Iterable[Array], key: str = "") -> bytes:
     """Write arrays one after another, and then a checksum of them and of their `key`."""
-    buffer = io.BytesIO()
-    for array in arrays:
-        np.lib.format.write_array(buffer, np.asarray(array), (1, 0), allow_pickle=False)
-    buffer.write(_checksum(buffer.getvalue(), key))
-    return buffer.getvalue()
+    pieces: list[Any] = []
+    for array in map(np.asarray, arrays):
+        pieces += _header_of(array.shape, array.dtype), np.ascontiguousarray(array)
+    return b"".join([*pieces, _checksum(pieces, key)])
 
 
 def unpack(data: bytes, key: str = "") -> list[Array]:
     """Undo `pack`. Raises `DamageError` if the bytes or the key are not as they were."""
-    if not isinstance(data, bytes) or _checksum(memoryview(data)[:-4], key) != data[-4:]:
+    if not isinstance(data, bytes) or _checksum([memoryview(data)[:-4]], key) != data[-4:]:
         raise DamageError("checksum mismatch")
     arrays, at = [], 0
     while at < len(data) - 4:
@@ -44,8 +43,22 @@ def unpack(data: bytes, key: str = "") -> list[Array]:
     return arrays
 
 
-def _checksum(data: bytes | memoryview, key: str) -> bytes:
-    return zlib.crc32(data, zlib.crc32(str(key).encode())).to_bytes(4, "little")
+def _checksum(pieces: Iterable[Any], key: str) -> bytes:
+    total = zlib.crc32(str(key).encode())
+    for piece in pieces:
+        total = zlib.crc32(piece, total)
+    return total.to_bytes(4, "little")
+
+
+@lru_cache
+def _header_of(shape: tuple[int, ...], dtype: np.dtype[Any]) -> bytes:
+    if dtype.hasobject:
+        raise ValueError("objects cannot be packed")
+    buffer, kind = io.BytesIO(), np.lib.format.dtype_to_descr(dtype)
+    np.lib.format.write_array_header_1_0(
+        buffer, {"descr": kind, "fortran_order": False, "shape": shape}
+    )
+    return buffer.getvalue()
 
 
 @lru_cache

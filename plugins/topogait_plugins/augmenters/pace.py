@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from attrs import field, frozen
 from attrs.validators import gt, le
@@ -40,4 +41,7 @@ def _at_pace(volume: Volume, change: float) -> Volume:
     lean = change * _LEAN * unit * (1 - y / unit / _HIP).clip(min=0)
     sources = np.rint(middle + (x - middle) / stretch + lean).astype(int).clip(0, columns - 1)
     times = np.arange(0, frames, 1 + change).astype(int)
-    return centred(voxels[times].reshape(len(times), -1).take(y * columns + sources, axis=1))
+    # With time last, each pixel moves in all frames at once.
+    pixels = cv2.transpose(voxels[times].reshape(len(times), -1).view(np.uint8))
+    moved = cv2.transpose(pixels.take((y * columns + sources).ravel(), axis=0))
+    return centred(moved.view(bool).reshape(-1, rows, columns))

@@ -44,10 +44,10 @@ class Whitened:
         walk = people[0].walks[0]
         width = walk.block_sizes[: signature_block_count(walk)].sum()
         scales = number_weights(self.weights, walk)[:width]
-        spreads = [person.kept_examples[:, :width] * scales for person in people]
-        means = np.stack([rows.mean(axis=0) for rows in spreads])
-        for rows, mean in zip(spreads, means, strict=True):
-            rows -= mean
+        means, spreads = np.empty((len(people), width), np.float32), []
+        for person, mean in zip(people, means, strict=True):  # each while it is in the cache
+            spreads.append(rows := person.kept_examples[:, :width] * scales)
+            rows -= rows.mean(axis=0, out=mean)
         # Centring a gallery of one would leave nothing, so centring sets in as it grows.
         centre = means.mean(axis=0) * np.float32(1 - 1 / len(people) ** 2)
         nuisance = nuisance_basis(spreads, self.shrinkage, self.rank)
@@ -94,8 +94,12 @@ def _condensed(spreads: Sequence[Floats], most: int) -> tuple[Floats, float | No
     if not len(real):  # as when everyone has one row
         return spreads[0], None
     least = max(least, real.min())
-    kept = [mix[:, own >= least].T @ rows for (own, mix), rows in zip(axes, spreads, strict=True)]
-    return np.concatenate(kept), float(real.sum()) / min(len(real), spreads[0].shape[1])
+    mixes = [mix[:, own >= least].T for own, mix in axes]
+    ends = np.cumsum([len(mix) for mix in mixes])
+    kept = np.empty((ends[-1], spreads[0].shape[1]), spreads[0].dtype)
+    for mix, rows, into in zip(mixes, spreads, np.split(kept, ends[:-1]), strict=True):
+        np.matmul(mix, rows, out=into)
+    return kept, float(real.sum()) / min(len(real), spreads[0].shape[1])
 
 
 def _are_real(variances: Floats) -> Bools:
@@ -123,7 +127,7 @@ class _WhitenedIndex:
     def score(self, probes: Floats, templates: Array) -> Floats:
         probes = self._centred(probes)
         removed = np.square(probes @ self.state["nuisance"].T).sum(axis=1)
-        lengths = np.sqrt((np.square(probes).sum(axis=1) - removed).clip(min=1e-30))
+        lengths = np.sqrt((np.vecdot(probes, probes) - removed).clip(min=1e-30))
         products = [
             templates[start : start + _PEOPLE_PER_CHUNK, 4:].astype(np.float32) @ probes.T
             for start in range(0, len(templates), _PEOPLE_PER_CHUNK)

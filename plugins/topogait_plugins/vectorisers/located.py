@@ -9,13 +9,13 @@ from attrs import field, frozen
 from attrs.validators import deep_iterable, ge, gt, le, max_len, min_len
 
 from topogait import Barcodes, Complex, Signature, Sweep
-from topogait.jit import lean_kernel
+from topogait.jit import inner_kernel, lean_kernel, summing_kernel
 from topogait.values.arrays import Floats, Ints
 from topogait_plugins.shared.blocks import BAND_WEIGHTS
 
 _CELLS = 64  # places are measured in 64ths of the volume's height
 _LEGS_FROM = 46
-_LONG_LIFE = 20.0
+_LONG_LIFE = np.float32(20)
 _BLUR_Y, _BLUR_X = 0.5, 0.6  # in map cells
 
 
@@ -57,24 +57,28 @@ class Located:
         self, barcodes: Barcodes, complex_: Complex, sweeps: Sequence[Sweep]
     ) -> Signature:
         groups = [bars for dimensions in barcodes.bars for bars in dimensions]
-        intervals = np.concatenate([bars.intervals for bars in groups])
-        ends = [b.birth_places if self.places == "births" else b.death_places for b in groups]
         height = complex_.voxels.mask.shape[1] if complex_.voxels else complex_.bounds[1][1]
         unit = _CELLS / max(float(height), 1)
-        weights = np.ones(len(intervals), np.float32)
+        starts = np.cumsum([0, *(len(bars.intervals) for bars in groups)])
+        ys, xs, weights = located = np.empty((3, starts[-1]), np.float32)
+        for bars, start in zip(groups, starts.tolist(), strict=False):
+            ends = bars.birth_places if self.places == "births" else bars.death_places
+            given = (np.ascontiguousarray(each, float).ravel() for each in (bars.intervals, ends))
+            _locate(*given, unit, start, located)
         if self.weigh_lifetimes:
-            lives = np.subtract(intervals[:, 1], intervals[:, 0]).astype(np.float32) * unit
-            weights = np.log(1 + np.minimum(lives, _LONG_LIFE))  # several times as fast as log1p
-        sizes = np.array([len(bars.intervals) for bars in groups])
-        counts = np.zeros((len(sizes), _CELLS + 1, _CELLS + 1), np.float32)
-        middle = _map(np.concatenate(ends, dtype=float), unit, weights, sizes, counts)
+            np.log(weights, out=weights)
+        else:
+            weights.fill(1)
+        counts = np.zeros((len(groups), _CELLS + 1, _CELLS + 1), np.float32)
+        middle = _map(ys, xs, weights, starts, counts)
 
         span = self.width * _CELLS
         across = _binning(self.columns, middle - span / 2, span, _BLUR_X).T.copy()
         down = _binning(len(self.bands) * self.band_rows, 0, _CELLS, _BLUR_Y)
         # Map by map: as one product it would wake BLAS's threads, which costs more than it saves.
         bands = (down @ (counts @ across)).swapaxes(0, 1).reshape(len(self.bands), -1)
-        bands **= np.float32(self.power)
+        # Without AVX-512, a power takes several times as long as this.
+        bands = np.exp(np.float32(self.power) * np.log(np.maximum(bands, 1e-9))) * (bands > 0)
         bands /= np.maximum(np.sqrt(np.vecdot(bands, bands)), 1e-9)[:, None]
         return Signature(
             {f"band {number}": band for number, band in enumerate(bands, 1)},
@@ -83,28 +87,39 @@ class Located:
 
 
 @lean_kernel
-def _map(places: Floats, unit: float, weights: Floats, sizes: Ints, maps: Floats) -> float:
-    """Fill a map for each group of `sizes` bars. Returns the legs' x, which is near the middle."""
-    legs_x = legs_weight = all_x = count = 0.0
-    for bar in range(len(places)):
-        y, x = np.rint(places[bar, 1] * unit), np.rint(places[bar, 2] * unit)
-        if np.isfinite(x):  # an endless bar has no death place
-            weight = weights[bar] * (y >= _LEGS_FROM)
-            legs_x, legs_weight = legs_x + weight * x, legs_weight + weight
-            all_x, count = all_x + x, count + 1
-    middle = legs_x / legs_weight if legs_weight else all_x / count if count else 0.0
-    left = np.rint(middle) - _CELLS // 2
+def _locate(intervals: Floats, places: Floats, unit: float, start: int, located: Floats) -> None:
+    """Write each bar's y, x and 1 + life, in 64ths. The arrays that it reads are flat."""
+    for bar in range(len(intervals) // 2):
+        life = np.float32(intervals[2 * bar + 1] - intervals[2 * bar]) * np.float32(unit)
+        at = np.uint64(start) + np.uint64(bar)
+        located[0, at] = np.rint(places[3 * bar + 1] * unit)
+        located[1, at] = np.rint(places[3 * bar + 2] * unit)
+        located[2, at] = np.float32(1) + (life if life < _LONG_LIFE else _LONG_LIFE)
 
-    first = 0
-    for group in range(len(sizes)):
-        for bar in range(first, first + sizes[group]):
-            y, x = np.rint(places[bar, 1] * unit), np.rint(places[bar, 2] * unit) - left
-            if np.isfinite(y + x):
-                row = np.uint32(0 if y < 0 else y if y < _CELLS else _CELLS)
-                column = np.uint32(0 if x < 0 else x if x < _CELLS else _CELLS)
-                maps[group, row, column] += weights[bar]
-        first += sizes[group]
+
+@summing_kernel
+def _map(ys: Floats, xs: Floats, weights: Floats, starts: Ints, maps: Floats) -> float:
+    """Fill a map for each group of bars. Returns the legs' x, which is near the middle."""
+    legs_x = legs_weight = all_x = count = 0.0
+    for bar in range(len(xs)):
+        has_place = xs[bar] == xs[bar]  # an endless bar has no death place
+        x = np.float64(xs[bar]) if has_place else 0.0
+        weight = np.float64(weights[bar]) if ys[bar] >= _LEGS_FROM else 0.0
+        legs_x, legs_weight = legs_x + weight * x, legs_weight + weight
+        all_x, count = all_x + x, count + has_place
+    middle = legs_x / legs_weight if legs_weight else all_x / count if count else 0.0
+    left = np.float32(np.rint(middle) - _CELLS // 2)
+
+    for group in range(len(maps)):
+        for bar in range(np.uint64(starts[group]), np.uint64(starts[group + 1])):
+            if xs[bar] == xs[bar]:
+                maps[group, _cell(ys[bar]), _cell(xs[bar] - left)] += weights[bar]
     return middle - left  # type: ignore[no-any-return]
+
+
+@inner_kernel
+def _cell(position: float) -> int:
+    return np.uint32(min(max(np.int64(position), 0), _CELLS))  # type: ignore[return-value]
 
 
 @lru_cache(8)  # the rows' bins are the same for every walk

@@ -20,7 +20,7 @@ from topogait_plugins.backends.incremental.gradient import COLUMN, LAYER, NO_SOU
 from topogait_plugins.backends.incremental.pairing import CriticalCells
 from topogait_plugins.shared.corners import border_corners
 from topogait_plugins.shared.intrinsics import bit_count
-from topogait_plugins.shared.ranks import Bounds, sort
+from topogait_plugins.shared.ranks import Bounds
 
 Octant = tuple[bool, bool, bool]
 """Whether a direction falls along t, y and x."""
@@ -40,6 +40,7 @@ def reduce_voxels(voxels: Voxels, octants: Iterable[Octant]) -> Iterator[Critica
     routes = (spots, codes), (corners.spots[1], corners.codes[1])
     found = np.empty(len(codes) + 1, np.uint32), np.empty_like(layer_starts)
     cell_starts = np.empty((len(layer_starts), 3), np.uint32)
+    frame_starts = np.empty(len(voxels.mask) + 1, np.uint32)
     labels = np.empty(int(_LABELS) * area, np.uint32)
     for rows_fall, layers_fall, columns_fall in octants:
         critical, down, up, edge_steps = _steps((layers_fall, rows_fall, columns_fall), width)
@@ -55,7 +56,7 @@ def reduce_voxels(voxels: Voxels, octants: Iterable[Octant]) -> Iterator[Critica
         ends, cofaces = np.empty((edges, 2), np.uint32), np.empty(4 * edges, np.uint32)
         _sweep_up(*route, *cells, labels, down, edge_steps, ends)
         _sweep_down(*route, *cells, labels, up, edge_steps, starts, cofaces)
-        ties, _ = sort(places[:, 0].copy(), bounds)  # they go by t before y
+        _order_by_time(places, bounds, frame_starts, ties := np.empty(count, np.uint32))
         yield CriticalCells(bounds, tops, places, ties, ends, starts, cofaces)
 
 
@@ -146,6 +147,24 @@ def _list_critical(
     for edge in range(len(coface_starts) - 1):
         total = np.uint32(total + edge_steps[marks[np.uint32(bounds[1] + edge), 1], 5])
         coface_starts[edge + 1] = total
+
+
+@lean_kernel
+def _order_by_time(places: Floats, bounds: Bounds, starts: Ints, order: Ints) -> None:
+    """Count the cells of each dimension into order of t, which comes before y in ties."""
+    for dimension in range(3):
+        first, stop = np.uint32(bounds[dimension]), np.uint32(bounds[dimension + 1])
+        for t in range(len(starts)):
+            starts[t] = 0
+        for cell in range(first, stop):
+            starts[np.uint32(places[cell, 0])] += _ONE
+        total = first
+        for t in range(len(starts)):
+            starts[t], total = total, np.uint32(total + starts[t])
+        for cell in range(first, stop):
+            frame = np.uint32(places[cell, 0])
+            order[starts[frame]] = cell
+            starts[frame] += _ONE
 
 
 @inner_kernel
