@@ -40,6 +40,10 @@ TRIALS = [
     ),
     ("tested", "views 090 and 000", "nm-0[12]/(090|000)", 25, {"either": "nm-0[56]/(090|000)"}),
     ("tested", "views 036 and 144", "nm-0[12]/(036|144)", 25, {"either": "nm-0[56]/(036|144)"}),
+    *(
+        ("tested", f"four walks at {view}", f"nm-0[1-4]/{view}", 25, {"normal": f"nm-0[56]/{view}"})
+        for view in ("018", "162")
+    ),
     ("tested", "six headings", "nm-0[12]/(000|036|072|108|144|180)", 25, {"all 11": "nm-0[56]/.*"}),
     ("casia_c", "two normal walks", "fn0[01]", 10, {"slow": "fs0."}),
     (

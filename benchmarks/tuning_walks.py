@@ -25,7 +25,7 @@ def casia_b(data, first="001", last="074"):
     """Tags are as in ``nm-01/090``. Away from the side, fewer takes are read."""
     for path in sorted(data.glob("casia-b-all-views/*/*/*.npz")):
         person, take, view = *path.parts[-3:-1], path.stem
-        takes = "nm-0[1256]|bg-02|cl-02" if view in VIEWS[::2] else "nm-0[56]"
+        takes = "nm|bg-02|cl-02" if view in VIEWS[::2] else "nm"
         is_read = view == "090" or re.match(takes, take)
         if first <= person <= last and person != "005" and is_read:
             yield person, f"{take}/{view}", path, "default"

@@ -131,7 +131,7 @@ class FittedVectoriser(Vectoriser, Protocol):
 
 @runtime_checkable
 class Augmenter(Protocol):
-    """Imagines an enrolled walker in other conditions."""
+    """Imagines an enrolled walker in other conditions. Of a long walk it is given two strides."""
 
     def augment(self, volume: Volume, random: np.random.Generator) -> Sequence[Volume]:
         """Return volumes with frames of the same size, drawing only on `random` for chance."""

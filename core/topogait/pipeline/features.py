@@ -4,11 +4,14 @@ import zlib
 from collections.abc import Sequence
 
 import numpy as np
+from attrs import evolve
 
 from topogait.errors import PluginError
 from topogait.protocols import Augmenter, Encoder
 from topogait.values.signatures import Features
 from topogait.values.walks import KNEE_LEVEL, Volume, column_counts, leg_spread
+
+_EXCERPT_FRAMES = 56  # two strides, at 25 frames a second
 
 
 def features_of(
@@ -19,7 +22,9 @@ def features_of(
     if augmenters:
         # Seeded by the walk itself, so that order and batching change nothing.
         random = np.random.default_rng([seed, zlib.crc32(np.packbits(volume.voxels).tobytes())])
-        augmented = [each for a in augmenters for each in a.augment(volume, random)]
+        augmented = [
+            each for a in augmenters for each in a.augment(_excerpt(volume, random), random)
+        ]
     signature, *others = map(encoder.encode, [*orientations, *augmented])
     rows = np.stack([each.vector for each in (signature, *others)])
     if not np.isfinite(rows).all():
@@ -33,6 +38,14 @@ def features_of(
         frame_count=len(volume.voxels),
         stride_swing=_stride_swing(volume),
     )
+
+
+def _excerpt(volume: Volume, random: np.random.Generator) -> Volume:
+    """As much of a long walk as an augmenter needs. The rest would cost as much, and repeat it."""
+    if (spare := len(volume.voxels) - _EXCERPT_FRAMES) <= 0:
+        return volume
+    start = random.integers(spare + 1)
+    return evolve(volume, voxels=volume.voxels[start : start + _EXCERPT_FRAMES])
 
 
 def _stride_swing(volume: Volume) -> float:

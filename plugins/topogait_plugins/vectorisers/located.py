@@ -63,8 +63,7 @@ class Located:
         ys, xs, weights = located = np.empty((3, starts[-1]), np.float32)
         for bars, start in zip(groups, starts.tolist(), strict=False):
             ends = bars.birth_places if self.places == "births" else bars.death_places
-            given = (np.ascontiguousarray(each, float).ravel() for each in (bars.intervals, ends))
-            _locate(*given, unit, start, located)
+            _locate(_flat(bars.intervals), _flat(ends), unit, start, located)
         if self.weigh_lifetimes:
             np.log(weights, out=weights)
         else:
@@ -86,9 +85,13 @@ class Located:
         )
 
 
+def _flat(rows: Floats) -> Floats:
+    return np.ascontiguousarray(rows, float).ravel()
+
+
 @lean_kernel
 def _locate(intervals: Floats, places: Floats, unit: float, start: int, located: Floats) -> None:
-    """Write each bar's y, x and 1 + life, in 64ths. The arrays that it reads are flat."""
+    """Write each bar's y, x and 1 + life, in 64ths."""
     for bar in range(len(intervals) // 2):
         life = np.float32(intervals[2 * bar + 1] - intervals[2 * bar]) * np.float32(unit)
         at = np.uint64(start) + np.uint64(bar)
@@ -114,12 +117,12 @@ def _map(ys: Floats, xs: Floats, weights: Floats, starts: Ints, maps: Floats) ->
         for bar in range(np.uint64(starts[group]), np.uint64(starts[group + 1])):
             if xs[bar] == xs[bar]:
                 maps[group, _cell(ys[bar]), _cell(xs[bar] - left)] += weights[bar]
-    return middle - left  # type: ignore[no-any-return]
+    return middle - left  # type: ignore[return-value]
 
 
 @inner_kernel
 def _cell(position: float) -> int:
-    return np.uint32(min(max(np.int64(position), 0), _CELLS))  # type: ignore[return-value]
+    return np.uint32(min(max(np.int64(position), 0), _CELLS))  # type: ignore[arg-type, return-value]
 
 
 @lru_cache(8)  # the rows' bins are the same for every walk

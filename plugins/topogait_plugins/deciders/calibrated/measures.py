@@ -44,6 +44,8 @@ class Measures(NamedTuple):
         Logs of the counts: of the gallery, of the person's walks, and of the probe.
     separation
         How much further apart two stand-ins are than two walks of one.
+    swing
+        The probe's `Features.stride_swing`. Where no stride shows, people of like build are alike.
     """
 
     near: float
@@ -65,6 +67,7 @@ class Measures(NamedTuple):
     frames: float
     stretches: float
     separation: float
+    swing: float
 
 
 def measure(claim: Claim, stand_ins: Arrays) -> Measures:
@@ -82,6 +85,7 @@ def measure(claim: Claim, stand_ins: Arrays) -> Measures:
             *(leads.min(), leads.mean(), leads.std()),
             *map(log, (len(scores), len(claim.person.walks), lengths.sum(), len(lengths))),
             float(stand_ins["between"] - stand_ins["within"]),
+            lengths @ [stretch.stride_swing for stretch in claim.probe] / lengths.sum(),
         ]
     )
 

@@ -49,6 +49,7 @@ def terms(measures: Floats) -> dict[str, Floats]:
         "frames": (m.frames - 4, -1, 1.5),
         "stretches": (m.stretches, 0, 2),
         "quality": (2 * quality - 2, -1.5, 1),
+        "swing": (15 * m.swing - 1.5, -1.5, 0),
     }
     rows, lows, highs = zip(*bounded.values(), strict=True)
     held = np.clip(np.transpose(rows), lows, highs)
