@@ -20,7 +20,7 @@ from topogait.storage import packing
 from topogait_plugins.deciders.calibrated.measures import Measures, measure
 
 NEIGHBOURS = 50  # neighbouring subjects are more alike, so galleries and strangers are such runs
-STRANGERS_PER_KIND = 300
+MEMBERS_PER_KIND, STRANGERS_PER_KIND = 250, 800
 
 
 class Plan(NamedTuple):
@@ -209,7 +209,7 @@ def claims_of(name: str, data: Path, cache: Path) -> Iterator[tuple[Kind, Claims
 def _run(bench, recipe, plan, everyone, size):
     random = np.random.default_rng(zlib.crc32(repr((plan, size)).encode()))
     found = {wanted: ([], []) for wanted in plan.probes}
-    rounds = int(np.clip(80 / size, 3, 40) if len(everyone) > 20 else min(30, len(everyone) * 3))
+    rounds = int(np.clip(200 / size, 8, 60) if len(everyone) > 20 else min(80, len(everyone) * 8))
     for _ in range(rounds):
         run = max(NEIGHBOURS, size + 30)
         start = random.integers(max(len(everyone) - run, 0) + 1)
@@ -224,7 +224,7 @@ def _run(bench, recipe, plan, everyone, size):
             if wanted.endswith("adapted"):
                 probes = adapted(probes, members.values())
             chosen = []
-            for is_member, count in ((True, 100), (False, STRANGERS_PER_KIND)):
+            for is_member, count in ((True, MEMBERS_PER_KIND), (False, STRANGERS_PER_KIND)):
                 side = [pair for pair in probes if (pair[0] in members) == is_member]
                 chosen += [side[k] for k in random.permutation(len(side))[: -(-count // rounds)]]
             claims = recogniser.claims([probe for _, probe in chosen]) if chosen else ()
