@@ -30,4 +30,4 @@ def test_augmenters_draw_on_different_parts_of_a_long_walk_whose_own_signature_i
 
 
 def test_augmenters_draw_on_all_of_a_short_walk():
-    assert described(40).augmented.tolist() == [[0, 40]] * 5
+    assert described(70).augmented.tolist() == [[0, 70]] * 5

@@ -11,7 +11,8 @@ from topogait.protocols import Augmenter, Encoder
 from topogait.values.signatures import Features
 from topogait.values.walks import KNEE_LEVEL, Volume, column_counts, leg_spread
 
-_EXCERPT_FRAMES = 56  # two strides, at 25 frames a second
+# An excerpt is two strides. Cutting one from a walk that is little longer would save little.
+_EXCERPT_FRAMES, _LONG_WALK_FRAMES = 56, 72
 
 
 def features_of(
@@ -42,9 +43,9 @@ def features_of(
 
 def _excerpt(volume: Volume, random: np.random.Generator) -> Volume:
     """As much of a long walk as an augmenter needs. The rest would cost as much, and repeat it."""
-    if (spare := len(volume.voxels) - _EXCERPT_FRAMES) <= 0:
+    if len(volume.voxels) <= _LONG_WALK_FRAMES:
         return volume
-    start = random.integers(spare + 1)
+    start = random.integers(len(volume.voxels) - _EXCERPT_FRAMES + 1)
     return evolve(volume, voxels=volume.voxels[start : start + _EXCERPT_FRAMES])
 
 
