@@ -21,7 +21,7 @@ from topogait_plugins.deciders.calibrated.decider import SETTINGS
 RATE, FEWEST_STRANGERS = 0.02, 60
 HARDEST = ("cl-02/090", "cl-0./090", decider_trials.ALL_ROUND[1])
 # The switches to start from, the weights that are left after pruning, and the seed. Seeds trade a
-# few points between kinds; of about twenty, these named the most members in the tuning trials.
+# few points between kinds; of those tried, these named the most members in the tuning trials.
 SIZES = {"with traits": (10, 64, 19), "any signature": (4, 18, 0)}
 
 

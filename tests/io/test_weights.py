@@ -72,6 +72,7 @@ def test_a_folder_of_ones_own_is_only_read(wheel, tmp_path, monkeypatch):
 def test_offline_one_line_names_the_ways_out_and_masks_still_work(offline, clip, tmp_path):
     out = tmp_path / "out.npz"
     done = run("signature", clip, clip, "--out", out, "--jobs", 1)
+    assert done.stderr.count("Fetching") == 1
     (line,) = errors(done)
     assert done.returncode == 1
     assert all(way in line for way in ("topogait weights", "TOPOGAIT_WEIGHTS", "fixed-camera"))
