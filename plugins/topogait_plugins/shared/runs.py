@@ -7,34 +7,25 @@ mostly empty, and this runs on every frame.
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from topogait.jit import inner_kernel, kernel
+from topogait.jit import inner_kernel, lean_kernel
 from topogait.values.arrays import Bools, Ints
-from topogait_plugins.shared.intrinsics import bit_count, pack_64
+from topogait_plugins.shared.intrinsics import pack_64
 
 _ONE, _LAST = np.uint64(1), np.uint64(63)
 
 
-@kernel
 def label(pixels: Bools) -> tuple[Ints, Ints]:
     """Runs as (y, start, stop, blob), and blobs as (left, top, right, bottom, area, blob)."""
-    runs = _linked_runs(_steps(pixels.reshape(-1).view(np.uint8)), *pixels.shape)
+    (rows, width), flat = pixels.shape, pixels.ravel()
+    steps = np.empty(flat.size + 1, np.int32)  # only what is written gets paged in
+    count = _find_steps(flat, steps)
+    runs = np.empty((count // 2 + rows, 4), np.int32)
+    runs = runs[: _link_runs(steps, count, width, runs)]
     boxes = np.empty((len(runs), 6), np.int32)
-    blob_count = 0
-    for run in range(len(runs)):
-        y, start, stop, parent = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
-        if parent == run:
-            box = boxes[blob_count]
-            box[0], box[1], box[2], box[4], box[5] = start, y, stop, 0, blob_count
-            blob_count += 1
-        else:  # an earlier run, which already holds its blob's number
-            box = boxes[runs[parent, 3]]
-        box[0], box[2], box[3] = min(box[0], start), max(box[2], stop), y + 1
-        box[4] += stop - start
-        runs[run, 3] = box[5]
-    return runs, boxes[:blob_count]
+    return runs, boxes[: _number_blobs(runs, boxes)]
 
 
-@kernel
+@lean_kernel
 def paint(runs: Ints, blob: int, left: int, top: int, pixels: Bools) -> None:
     """Set a blob's pixels in a crop that begins at `left` and `top`."""
     for run in range(len(runs)):
@@ -44,36 +35,30 @@ def paint(runs: Ints, blob: int, left: int, top: int, pixels: Bools) -> None:
                 pixels[y, x] = True
 
 
-@kernel
-def _steps(flat: Ints) -> Ints:
-    """Where runs start and stop, by turns, with the rows end to end."""
-    changes = np.empty(len(flat) // 64, np.uint64)
-    count, last = np.int64(0), np.uint64(0)
-    for word in range(len(changes)):
+@lean_kernel
+def _find_steps(flat: Bools, steps: Ints) -> int:
+    """Write where runs start and stop, by turns, with the rows end to end. Returns how many."""
+    count, last = 0, np.uint64(0)
+    for word in range(len(flat) // 64):
         bits = pack_64(flat, 64 * word)
-        changes[word], last = bits ^ (bits << _ONE | last), bits >> _LAST
-        count += np.int64(bit_count(changes[word]))
-    steps, count = np.empty(count + 65, np.int32), np.int64(0)
-    for word in range(len(changes)):
-        bits = changes[word]
-        while bits:
-            steps[np.uint64(count)] = 64 * word + np.int64(trailing_zeros(bits))
-            bits &= bits - _ONE
+        changes, last = bits ^ (bits << _ONE | last), bits >> _LAST
+        while changes:
+            steps[np.uint64(count)] = 64 * word + np.int64(trailing_zeros(changes))
+            changes &= changes - _ONE
             count += 1
-    for at in range(64 * len(changes), len(flat) + 1):
-        if (at < len(flat) and flat[at] != 0) != count % 2:
+    for at in range(len(flat) // 64 * 64, len(flat) + 1):
+        if (at < len(flat) and flat[at]) != count % 2:
             steps[count] = at
             count += 1
-    return steps[:count]
+    return count
 
 
-@kernel
-def _linked_runs(steps: Ints, rows: int, width: int) -> Ints:
-    """Runs as (y, start, stop, an earlier run of the same blob or else itself)."""
-    runs = np.empty((len(steps) // 2 + rows, 4), np.int32)
-    count = above = y = 0
-    for k in range(0, len(steps), 2):
-        at, end = steps[k], steps[k + 1]
+@lean_kernel
+def _link_runs(steps: Ints, step_count: int, width: int, runs: Ints) -> int:
+    """Write runs as (y, start, stop, an earlier run of the same blob or else itself)."""
+    count = above = y = np.int64(0)
+    for k in range(0, step_count, 2):
+        at, end = np.int64(steps[k]), np.int64(steps[k + 1])
         while at < end:
             while at >= (y + 1) * width:
                 y += 1
@@ -89,7 +74,7 @@ def _linked_runs(steps: Ints, rows: int, width: int) -> Ints:
                 runs[max(one, two), 3] = min(one, two)
                 other += 1
             at, count = y * width + stop, count + 1
-    return runs[:count]
+    return count  # type: ignore[return-value]
 
 
 @inner_kernel
@@ -98,3 +83,21 @@ def _first_run(runs: Ints, run: int) -> int:
         runs[run, 3] = runs[runs[run, 3], 3]
         run = runs[run, 3]
     return run
+
+
+@lean_kernel
+def _number_blobs(runs: Ints, boxes: Ints) -> int:
+    """Replace each run's link by its blob, and write the blobs' boxes. Returns how many."""
+    count = 0
+    for run in range(len(runs)):
+        y, start, stop, parent = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
+        # An earlier run already holds its blob's number.
+        blob = runs[run, 3] = count if parent == run else runs[parent, 3]
+        if parent == run:
+            boxes[blob, 0], boxes[blob, 1], boxes[blob, 2] = start, y, stop
+            boxes[blob, 4], boxes[blob, 5] = 0, blob
+            count += 1
+        boxes[blob, 0], boxes[blob, 2] = min(boxes[blob, 0], start), max(boxes[blob, 2], stop)
+        boxes[blob, 3] = y + 1
+        boxes[blob, 4] += stop - start
+    return count

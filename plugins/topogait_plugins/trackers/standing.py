@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from topogait import Walk
-from topogait.jit import kernel
+from topogait.jit import lean_kernel
 from topogait.values.arrays import Bools, Floats, Ints
 
 _ROWS, _COLUMNS = 12, 40  # the legs are sampled on this grid
@@ -41,7 +41,7 @@ def legs_rest(walk: Walk, halts: Callable[[], Bools], *, cropped: bool) -> Bools
 
 def _keeps_stepping(walk: Walk) -> bool:
     """Whether the legs come back to their shape after each stride, however little they change."""
-    legs = np.packbits(_legs(walk.masks, walk.boxes), axis=1)
+    legs = _legs(walk)
 
     def changes(lags_s: tuple[float, float]) -> list[float]:
         lags = np.unique(np.rint(np.linspace(*lags_s, 12) / walk.frame_period_s).astype(int))
@@ -59,7 +59,7 @@ def _keeps_stepping(walk: Walk) -> bool:
 
 def _leg_change(walk: Walk) -> Floats:
     """By frame: the share of the legs that changes in half a step, on average around then."""
-    legs, times_s = np.packbits(_legs(walk.masks, walk.boxes), axis=1), walk.times_s
+    legs, times_s = _legs(walk), walk.times_s
     later = np.searchsorted(times_s, times_s + 0.9 * _HALF_STEP_S)
     other = np.where(later < len(walk), later, np.maximum(np.arange(len(walk)) - later[0], 0))
     change = np.bitwise_count(legs ^ legs[other]).sum(axis=1)
@@ -80,20 +80,24 @@ def stays_put(times_s: Floats, centres: Floats, heights: Floats) -> Bools:
     return speeds <= min(0.2, 0.3 * np.sort(speeds)[-1 - len(speeds) // 5])  # type: ignore[no-any-return]
 
 
-@kernel
-def _legs(masks: Bools, boxes: Ints) -> Bools:
-    """Each frame's legs at one size and centred, flattened."""
-    legs = np.zeros((len(masks), _ROWS * _COLUMNS), np.bool_)
-    rows = np.empty(_ROWS, np.uint32)
+def _legs(walk: Walk) -> Ints:
+    """Each frame's legs at one size and centred, as a row of bits."""
+    legs = np.zeros((len(walk), _ROWS * _COLUMNS), bool)
+    _sample_legs(walk.masks, walk.boxes, np.empty(_ROWS, np.uint32), legs)
+    return np.packbits(legs, axis=1)
+
+
+@lean_kernel
+def _sample_legs(masks: Bools, boxes: Ints, rows: Ints, legs: Bools) -> None:
     for t in range(len(masks)):
         width, height = boxes[t, 2], boxes[t, 3]
         first, step = _KNEES_DOWN * height, (1 - _KNEES_DOWN) * height / _ROWS
         count = total = 0
         for row in range(_ROWS):
             rows[row] = first + (row + 0.5) * step
-            line = masks[t, rows[row]]
             for x in range(width):
-                count, total = count + line[x], total + line[x] * x
+                is_set = masks[t, rows[row], x]
+                count, total = count + is_set, total + is_set * x
         spacing = _WIDTH * height / _COLUMNS
         left = total / max(count, 1) + 0.5 - (_COLUMNS - 1) / 2 * spacing
         for column in range(_COLUMNS):
@@ -101,4 +105,3 @@ def _legs(masks: Bools, boxes: Ints) -> Bools:
             if 0 <= place < width:
                 for row in range(_ROWS):
                     legs[t, row * _COLUMNS + column] = masks[t, rows[row], np.uint32(place)]
-    return legs
