@@ -9,7 +9,12 @@ def splits(view, walks, count):
 
 def test_the_splits_of_one_view_are_loaded_together():
     trials = [trial for view in "abc" for trial in splits(view, 700, 15)]
-    assert batch_spans(trials, 2) == [slice(0, 15), slice(15, 30), slice(30, 45)]
+    assert batch_spans(trials, 1) == [slice(0, 15), slice(15, 30), slice(30, 45)]
+
+
+def test_the_last_view_is_shared_so_that_no_worker_idles():
+    trials = [trial for view in "abc" for trial in splits(view, 700, 15)]
+    assert batch_spans(trials, 2) == [slice(0, 15), slice(15, 30), slice(30, 38), slice(38, 45)]
 
 
 def test_every_worker_gets_a_share():

@@ -49,11 +49,13 @@ class _Judge:
 
 def batch_spans(trials: Sequence[Trial], workers: int) -> list[slice]:
     """Runs of trials whose walks fit in memory together. Neighbouring trials share most walks."""
-    most = min(ceil(len(trials) / workers), _LARGEST_BATCH)
+    least = min(ceil(len(trials) / workers), _LARGEST_BATCH // 2)
     starts, held = [0], set[Record]()
     for number, trial in enumerate(trials):
         own = {*trial.enrolled, *trial.tested}
         held |= own
+        # The last batches are smaller, so that the workers end together.
+        most = min(max(ceil((len(trials) - starts[-1]) / workers), least), _LARGEST_BATCH)
         if number and (len(held) > _KEPT_IN_MEMORY or number - starts[-1] == most):
             starts.append(number)
             held = own

@@ -1,7 +1,8 @@
 """The located signature: where on the body the bars are born."""
 
+import math
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
@@ -59,23 +60,22 @@ class Located:
         groups = [bars for dimensions in barcodes.bars for bars in dimensions]
         height = complex_.voxels.mask.shape[1] if complex_.voxels else complex_.bounds[1][1]
         unit = _CELLS / max(float(height), 1)
-        starts = np.cumsum([0, *(len(bars.intervals) for bars in groups)])
+        starts = [0, *accumulate(len(bars.intervals) for bars in groups)]
         ys, xs, weights = located = np.empty((3, starts[-1]), np.float32)
-        for bars, start in zip(groups, starts.tolist(), strict=False):
+        for bars, start in zip(groups, starts, strict=False):
             ends = bars.birth_places if self.places == "births" else bars.death_places
             _locate(_flat(bars.intervals), _flat(ends), unit, start, located)
         if self.weigh_lifetimes:
             np.log(weights, out=weights)
         else:
             weights.fill(1)
-        counts = np.zeros((len(groups), _CELLS + 1, _CELLS + 1), np.float32)
-        middle = _map(ys, xs, weights, starts, counts)
+        counts = np.zeros((_CELLS + 1, _CELLS + 1, len(groups)), np.float32)
+        middle = _map(ys, xs, weights, np.array(starts), counts)
 
-        span = self.width * _CELLS
-        across = _binning(self.columns, middle - span / 2, span, _BLUR_X).T.copy()
-        down = _binning(len(self.bands) * self.band_rows, 0, _CELLS, _BLUR_Y)
-        # Map by map: as one product it would wake BLAS's threads, which costs more than it saves.
-        bands = (down @ (counts @ across)).swapaxes(0, 1).reshape(len(self.bands), -1)
+        span, rows = self.width * _CELLS, len(self.bands) * self.band_rows
+        by_column = _binned(counts, self.columns, middle - span / 2, span, _BLUR_X)
+        by_row = _binned(by_column.transpose(1, 2, 0), rows, 0, _CELLS, _BLUR_Y)
+        bands = by_row.reshape(len(self.bands), -1)
         # Without AVX-512, a power takes several times as long as this.
         bands = np.exp(np.float32(self.power) * np.log(np.maximum(bands, 1e-9))) * (bands > 0)
         bands /= np.maximum(np.sqrt(np.vecdot(bands, bands)), 1e-9)[:, None]
@@ -102,7 +102,7 @@ def _locate(intervals: Floats, places: Floats, unit: float, start: int, located:
 
 @summing_kernel
 def _map(ys: Floats, xs: Floats, weights: Floats, starts: Ints, maps: Floats) -> float:
-    """Fill a map for each group of bars. Returns the legs' x, which is near the middle."""
+    """Fill the (x, y, group) maps of the bars. Returns the legs' x, which is near the middle."""
     legs_x = legs_weight = all_x = count = 0.0
     for bar in range(len(xs)):
         has_place = xs[bar] == xs[bar]  # an endless bar has no death place
@@ -113,10 +113,10 @@ def _map(ys: Floats, xs: Floats, weights: Floats, starts: Ints, maps: Floats) ->
     middle = legs_x / legs_weight if legs_weight else all_x / count if count else 0.0
     left = np.float32(np.rint(middle) - _CELLS // 2)
 
-    for group in range(len(maps)):
+    for group in range(len(starts) - 1):
         for bar in range(np.uint64(starts[group]), np.uint64(starts[group + 1])):
             if xs[bar] == xs[bar]:
-                maps[group, _cell(ys[bar]), _cell(xs[bar] - left)] += weights[bar]
+                maps[_cell(xs[bar] - left), _cell(ys[bar]), group] += weights[bar]
     return middle - left  # type: ignore[return-value]
 
 
@@ -125,10 +125,27 @@ def _cell(position: float) -> int:
     return np.uint32(min(max(np.int64(position), 0), _CELLS))  # type: ignore[arg-type, return-value]
 
 
-@lru_cache(8)  # the rows' bins are the same for every walk
-def _binning(count: int, start: float, span: float, blur: float) -> Floats:
-    """The (count, 65) shares of each position in each bin. The outer bins take what lies beyond."""
-    positions = ((np.arange(_CELLS + 1) - start) * count / span).clip(0, count)
-    squares = np.square((positions - np.arange(0.5, count)[:, None]) / blur).astype(np.float32)
-    shares = np.exp(-0.5 * np.minimum(squares, 16)) * (squares < 16)
-    return shares / shares.sum(axis=0)  # type: ignore[no-any-return]
+def _binned(maps: Floats, count: int, start: float, span: float, blur: float) -> Floats:
+    """Share the first axis's positions among `count` bins. The outer ones take what lies beyond."""
+    bins = np.zeros((count, *maps.shape[1:]), np.float32)
+    rows = np.ascontiguousarray(maps).reshape(len(maps), -1)
+    _share(rows, float(start), count / span, blur, np.empty(count), bins.reshape(count, -1))
+    return bins
+
+
+@summing_kernel
+def _share(
+    rows: Floats, start: float, scale: float, blur: float, shares: Floats, bins: Floats
+) -> None:
+    for row in range(len(rows)):
+        position, total = (row - start) * scale, 0.0
+        position = 0.0 if position < 0 else position if position < len(bins) else len(bins) * 1.0
+        for k in range(len(bins)):
+            away = (position - k - 0.5) / blur
+            shares[k] = math.exp(-away * away / 2) if -4 < away < 4 else 0.0
+            total += shares[k]
+        for k in range(len(bins)):
+            share = np.float32(shares[k] / total)
+            if share > 0:
+                for column in range(rows.shape[1]):
+                    bins[k, column] += share * rows[row, column]
