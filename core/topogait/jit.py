@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -45,6 +46,9 @@ def _spare_blas() -> None:
 
 event.register("numba:compile", _CompileNotice())
 _spare_blas()
+# glibc keeps freed memory up to twice the largest block that it has seen freed. Without this one,
+# it hands the kernels' arrays back after each walk, and pages them in again for the next.
+np.empty(30 * 2**20, np.uint8)
 
 
 def kernel(function: Function) -> Function:

@@ -62,7 +62,8 @@ def _link_runs(steps: Ints, step_count: int, width: int, runs: Ints) -> int:
         while at < end:
             while at >= (y + 1) * width:
                 y += 1
-            start, stop = at - y * width, min(end - y * width, width)
+            start, stop = at - y * width, end - y * width
+            stop = stop if stop < width else np.int64(width)
             runs[count, 0], runs[count, 1], runs[count, 2], runs[count, 3] = y, start, stop, count
             while above < count and (
                 runs[above, 0] < y - 1 or (runs[above, 0] == y - 1 and runs[above, 2] < start)
