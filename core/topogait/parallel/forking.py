@@ -4,7 +4,9 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _WALKS_PER_COPY = 20
+_ITEMS_AHEAD = 16  # for each copy: enough to stay busy beside a slow item, and few enough to hold
 
 _state: dict[str, Any] = {}
 
@@ -40,12 +43,15 @@ def forked_map(
 
     pool = ProcessPoolExecutor(copies, multiprocessing.get_context("fork"), _begin, (function,))
     others = set(multiprocessing.active_children())
-    results = pool.map(_call, items)
+    futures = (pool.submit(_call, item) for item in items)
+    ahead = deque(islice(futures, _ITEMS_AHEAD * copies))
     own = set(multiprocessing.active_children()) - others
 
     def collected() -> Iterator[Result]:
         try:
-            yield from results
+            while ahead:
+                ahead.extend(islice(futures, 1))
+                yield ahead.popleft().result()
         except BrokenProcessPool as error:
             raise TopogaitError("a worker was killed; if memory ran out, give --jobs 1") from error
         finally:

@@ -76,10 +76,11 @@ class Workers:
         """
         effort = effort or len(items)
         jobs = self.jobs or (-1 if effort >= _WORTH_PROCESSES else 1)
-        if items and (self.scheduler or (jobs != 1 and len(items) > 1)):
+        is_free = not (self.jobs or self.scheduler) and len(items) > 1
+        if is_free and (copies := forking.copies_for(effort)):
+            results = forking.forked_map(function, items, min(copies, len(items)))
+        elif items and (self.scheduler or (jobs != 1 and len(items) > 1)):
             results = self._spread(function, items, jobs, paths)
-        elif not self.jobs and len(items) > 1 and (copies := forking.copies_for(effort)):
-            results = forking.forked_map(function, items, copies)
         else:
             results = map(function, items)
         return with_progress(results, len(items), label)

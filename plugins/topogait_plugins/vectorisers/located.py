@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal
 
+import cv2
 import numpy as np
 from attrs import field, frozen
 from attrs.validators import deep_iterable, ge, gt, le, max_len, min_len
@@ -75,9 +76,7 @@ class Located:
         span, rows = self.width * _CELLS, len(self.bands) * self.band_rows
         by_column = _binned(counts, self.columns, middle - span / 2, span, _BLUR_X)
         by_row = _binned(by_column.transpose(1, 2, 0), rows, 0, _CELLS, _BLUR_Y)
-        bands = by_row.reshape(len(self.bands), -1)
-        # Without AVX-512, a power takes several times as long as this.
-        bands = np.exp(np.float32(self.power) * np.log(np.maximum(bands, 1e-9))) * (bands > 0)
+        bands = cv2.pow(by_row.reshape(len(self.bands), -1), self.power)
         bands /= np.maximum(np.sqrt(np.vecdot(bands, bands)), 1e-9)[:, None]
         return Signature(
             {f"band {number}": band for number, band in enumerate(bands, 1)},
