@@ -14,13 +14,18 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the pause of a first run. Loading from the cache raises no compile event."""
+    """Explains and shortens a first run's pause. Loading from the cache raises no compile event."""
 
     given = False
 
     def on_start(self, compilation: Any) -> None:
-        module = compilation.data["dispatcher"].py_func.__module__
-        if not self.given and module.startswith("topogait"):
+        function = compilation.data["dispatcher"].py_func
+        if not function.__module__.startswith("topogait"):
+            return
+        from topogait import precompiling
+
+        precompiling.help_with(function.__module__, function.__name__)
+        if not self.given:
             self.given = True
             logging.getLogger(__name__).info(
                 "Compiling kernels; later runs load them from a cache."

@@ -71,7 +71,7 @@ def _link_runs(steps: Ints, step_count: int, width: int, runs: Ints) -> int:
                 above += 1
             other = above
             while runs[other, 0] == y - 1 and runs[other, 1] <= stop:
-                one, two = _first_run(runs, other), _first_run(runs, count)
+                one, two = _first_run(runs, other), _first_run(runs, count)  # type: ignore[arg-type]
                 runs[max(one, two), 3] = min(one, two)
                 other += 1
             at, count = y * width + stop, count + 1

@@ -76,7 +76,7 @@ class Located:
         span, rows = self.width * _CELLS, len(self.bands) * self.band_rows
         by_column = _binned(counts, self.columns, middle - span / 2, span, _BLUR_X)
         by_row = _binned(by_column.transpose(1, 2, 0), rows, 0, _CELLS, _BLUR_Y)
-        bands = cv2.pow(by_row.reshape(len(self.bands), -1), self.power)
+        bands: Floats = cv2.pow(by_row.reshape(len(self.bands), -1), self.power)
         bands /= np.maximum(np.sqrt(np.vecdot(bands, bands)), 1e-9)[:, None]
         return Signature(
             {f"band {number}": band for number, band in enumerate(bands, 1)},
