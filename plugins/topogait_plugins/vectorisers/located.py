@@ -12,7 +12,7 @@ from attrs.validators import deep_iterable, ge, gt, le, max_len, min_len
 
 from topogait import Barcodes, Complex, Signature, Sweep
 from topogait.jit import inner_kernel, lean_kernel, summing_kernel
-from topogait.values.arrays import Floats, Ints
+from topogait.values.arrays import Array, Floats, Ints
 from topogait_plugins.shared.blocks import BAND_WEIGHTS
 
 _CELLS = 64  # places are measured in 64ths of the volume's height
@@ -76,7 +76,7 @@ class Located:
         span, rows = self.width * _CELLS, len(self.bands) * self.band_rows
         by_column = _binned(counts, self.columns, middle - span / 2, span, _BLUR_X)
         by_row = _binned(by_column.transpose(1, 2, 0), rows, 0, _CELLS, _BLUR_Y)
-        bands: Floats = cv2.pow(by_row.reshape(len(self.bands), -1), self.power)
+        bands: Array = cv2.pow(by_row.reshape(len(self.bands), -1), self.power)
         bands /= np.maximum(np.sqrt(np.vecdot(bands, bands)), 1e-9)[:, None]
         return Signature(
             {f"band {number}": band for number, band in enumerate(bands, 1)},
