@@ -191,3 +191,19 @@ def test_variants_that_the_embedder_does_not_suit_are_told_apart(people, cache, 
     rows = run_experiment(recipe, people, tmp_path, cache=cache).rows
     assert [row.recipe["embedder"] for row in rows] == [{"use": "any-angle"}, None]
     assert "Only vectoriser.power=0.7 ran with" in (tmp_path / "results.md").read_text()
+
+
+@pytest.mark.parametrize(("room", "kept"), [(2, 12), (0.7, 9), (0.4, 1)])
+def test_barcodes_are_kept_while_they_fit_unless_most_would_not(
+    people, tmp_path, monkeypatch, room, kept
+):
+    def sizes(name):
+        recipe = {**SPLITS, "data": {"layout": "people", "only": {"subject": "p0..p3"}}}
+        run_experiment(recipe, people, tmp_path / name, Workers(1))
+        files = (tmp_path / name / "cache/barcodes").iterdir()
+        return [file.stat().st_size for file in files if len(file.name) == 40]
+
+    whole = sizes("whole")
+    monkeypatch.setattr("topogait.experiments.cache._WALKS_TO_JUDGE", 1)
+    monkeypatch.setattr("topogait.experiments.cache._MOST_BARCODE_BYTES", room * sum(whole))
+    assert (len(whole), len(sizes("capped"))) == (12, kept)

@@ -32,6 +32,7 @@ _FINDING = ("segmenter", "grouper", "tracker")
 _TOPOLOGY = ("cycle", "aligner", "complex", "filtration", "backend")
 # An augmented walk has close to 1 MB of bars, so a large set would fill a disk.
 _MOST_BARCODE_BYTES = 2 * 10**9
+_WALKS_TO_JUDGE = 200
 
 
 @define
@@ -49,6 +50,7 @@ class Cache:
     computed: int = 0
     barcodes_computed: int = 0
     _barcode_bytes: int = 0
+    _barcode_entries: int = 0
     _contents: dict[str, str | InputError] = Factory(dict)
 
     def features(
@@ -83,6 +85,7 @@ class Cache:
             self.computed += 1
             self.barcodes_computed += made.computed_barcodes
             self._barcode_bytes += len(made.barcodes)
+            self._barcode_entries += bool(made.barcodes)
         return StoredFeatures({r: file for r, file in files.items() if r not in unusable}), unusable
 
     def fitted(self, pipeline: Pipeline, records: Sequence[Record]) -> Pipeline:
@@ -130,14 +133,19 @@ class Cache:
         groups = by_input(list(uses))
 
         def job(path: str) -> tuple[str, list[Need]]:
-            has_room = self._barcode_bytes < _MOST_BARCODE_BYTES
-            return anchored(path), [entries.need(r, uses[r], has_room) for r in groups[path]]
+            keeps = self._keeps_barcodes(len(uses))
+            return anchored(path), [entries.need(r, uses[r], keeps) for r in groups[path]]
 
         work = partial(describing.describe_input, pipeline.portable())
         paths = [anchored(path) for path in groups]
         results = self.workers.map(work, Lazily(job, list(groups)), "Describing walks", paths)
         for made, group in zip(results, groups.values(), strict=True):
             yield from zip(group, made, strict=True)
+
+    def _keeps_barcodes(self, walks: int) -> bool:
+        """While there is room, unless under half would fit: that costs more than it saves."""
+        expected = walks * self._barcode_bytes / max(self._barcode_entries, _WALKS_TO_JUDGE)
+        return max(self._barcode_bytes, expected / 2) < _MOST_BARCODE_BYTES
 
 
 class _Entries:
