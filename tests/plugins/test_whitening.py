@@ -15,4 +15,4 @@ def test_condensing_many_rows_keeps_the_whitening():
 
 
 def test_a_large_gallery_of_single_rows_has_nothing_to_discount():
-    assert len(nuisance_basis([np.zeros((1, 8), np.float32)] * 1000, 0.3, 512)) == 0
+    assert len(nuisance_basis([np.zeros((1, 8), np.float32)] * 1200, 0.3, 512)) == 0

@@ -13,7 +13,9 @@ from topogait_plugins.shared.blocks import has_traits, number_weights, signature
 from topogait_plugins.shared.looks import looks_of
 
 _PEOPLE_PER_CHUNK = 128
-_CONDENSED_RANKS, _FEW_ROWS = 1.75, 896
+# Up to so many rows are taken as they are. More are condensed to a little over the rank.
+_FEW_ROWS = 1000
+_CONDENSED_RANKS, _LEAST_CONDENSED = 1.1, 560
 
 
 @frozen
@@ -67,12 +69,13 @@ def nuisance_basis(spreads: Sequence[Floats], shrinkage: float, rank: int) -> Fl
     """
     from scipy.linalg import eigh  # unlike numpy's, it stays in single precision
 
-    spread, mean_variance = _condensed(spreads, max(round(_CONDENSED_RANKS * rank), _FEW_ROWS))
+    most = max(round(_CONDENSED_RANKS * rank), _LEAST_CONDENSED)
+    spread, mean_variance, lost = _condensed(spreads, most)
     variances, mixes = eigh(spread @ spread.T, driver="evd")
     real = _are_real(variances)
     if not real.any():
         return spread[:0]
-    floor = shrinkage * (mean_variance or variances[real].mean())
+    floor = shrinkage * (mean_variance or variances[real].mean()) + lost
     variances, mixes = variances[real][::-1], mixes[:, real][:, ::-1]
     # Directions past the rank are left whole, so the others are scaled to meet them there.
     edge = variances[rank] if rank < len(variances) else 0
@@ -81,25 +84,24 @@ def nuisance_basis(spreads: Sequence[Floats], shrinkage: float, rank: int) -> Fl
     return (mixes * np.sqrt(removed / variances)).T @ spread  # type: ignore[no-any-return]
 
 
-def _condensed(spreads: Sequence[Floats], most: int) -> tuple[Floats, float | None]:
-    """About `most` rows with nearly the same covariance and, if some went, its mean variance.
+def _condensed(spreads: Sequence[Floats], most: int) -> tuple[Floats, float | None, float]:
+    """About `most` rows with nearly the same covariance.
 
-    The cost is cubic in the rows, and one person's vary in only a few large ways.
+    The cost is cubic in the rows, and one person's vary in only a few large ways. If some went,
+    also returns the mean variance of all, and what was lost, spread evenly over the directions.
     """
-    if sum(map(len, spreads)) <= most:
-        return np.concatenate(spreads), None
+    if sum(map(len, spreads)) <= max(most, _FEW_ROWS):
+        return np.concatenate(spreads), None, 0
     axes = [np.linalg.eigh(rows @ rows.T) for rows in spreads]
     variances = np.concatenate([own for own, _ in axes])
     least, real = np.sort(variances)[-most], variances[_are_real(variances)]
     if not len(real):  # as when everyone has one row
-        return spreads[0], None
+        return spreads[0], None, 0
     least = max(least, real.min())
-    mixes = [mix[:, own >= least].T for own, mix in axes]
-    ends = np.cumsum([len(mix) for mix in mixes])
-    kept = np.empty((ends[-1], spreads[0].shape[1]), spreads[0].dtype)
-    for mix, rows, into in zip(mixes, spreads, np.split(kept, ends[:-1]), strict=True):
-        np.matmul(mix, rows, out=into)
-    return kept, float(real.sum()) / min(len(real), spreads[0].shape[1])
+    kept = [mix[:, own >= least].T @ rows for (own, mix), rows in zip(axes, spreads, strict=True)]
+    width = spreads[0].shape[1]
+    mean, lost = real.sum() / min(len(real), width), real[real < least].sum() / width
+    return np.concatenate(kept), float(mean), float(lost)
 
 
 def _are_real(variances: Floats) -> Bools:
