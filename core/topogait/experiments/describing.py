@@ -1,7 +1,7 @@
 """What a worker does for the cache: from an input, and what is known of it, to features."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from attrs import frozen
 
@@ -28,6 +28,10 @@ class Need:
     keeps_barcodes: bool
 
 
+Job: TypeAlias = tuple[str, Sequence[Need]]
+"""An input's path, and the walks that are needed of it."""
+
+
 @frozen(eq=False)
 class Made:
     """Packed features, or the reason why there are none. The others are empty unless new."""
@@ -38,7 +42,7 @@ class Made:
     computed_barcodes: bool = False
 
 
-def describe_input(pipeline: Pipeline, job: tuple[str, Sequence[Need]]) -> list[Made]:
+def describe_input(pipeline: Pipeline, job: Job) -> list[Made]:
     """Meet each need of one input, which is read only if a walk of it is not in the cache."""
     path, needs = job
     walks, are_new = walks_of(pipeline, path, needs)
