@@ -59,7 +59,8 @@ def looped(source, path, times):
 def video(data, scratch):
     def signature(name, times, recipe="default"):
         path = looped(scratch / f"{name}.mp4", scratch / "long.mp4", times)
-        return measured("signature", path, "--recipe", recipe, "--out", scratch / "out.npz")
+        words = "signature", path, "--recipe", recipe, "--out", scratch / "out.npz"
+        return measured(*words, rounds=2 if times < 10 else 1)  # the first may compile
 
     crossing = [Crossing(Walker.from_seed(0))]
     for name, shape in (("small", (240, 400)), ("large", (760, 1264))):
