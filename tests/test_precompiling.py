@@ -41,3 +41,10 @@ def test_a_first_run_finds_a_later_kernel_compiled_for_it(tmp_path):
         [sys.executable, "-c", START], env=environment, capture_output=True, text=True, check=True
     )
     assert done.stdout.split() == ["1", "0"]
+
+
+def test_a_plugin_that_is_one_file_compiles_its_kernels(tmp_path, monkeypatch):
+    source = "from topogait.jit import kernel\n@kernel\ndef twice(x):\n    return 2 * x\n"
+    (tmp_path / "topogait_one_file.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert import_module("topogait_one_file").twice(4) == 8

@@ -13,7 +13,6 @@ import subprocess
 import sys
 from functools import cache
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 
 from numba.core.sigutils import normalize_signature
@@ -23,8 +22,9 @@ LIST_NAME = "kernels.json"
 
 def listed(package: str) -> list[tuple[str, str, str]]:
     """The module, name and argument types of each kernel that a package lists."""
-    file = files(package) / LIST_NAME
-    return list(map(tuple, json.loads(file.read_bytes()))) if file.is_file() else []
+    folders = getattr(import_module(package), "__path__", ())  # a plugin may be a single module
+    files = (file for folder in folders for file in Path(folder).glob(LIST_NAME))
+    return [tuple(kernel) for file in files for kernel in json.loads(file.read_bytes())]
 
 
 def help_with(module: str, name: str) -> None:
