@@ -79,7 +79,8 @@ class Cache:
                 pending[record] = use
 
         for record, kept in self._described(pipeline, entries, pending):
-            unusable |= {record: kept.problem} if kept.problem else {}
+            if kept.problem is not None:
+                unusable[record] = kept.problem
             self.computed += 1
             self.barcodes_computed += kept.computed_barcodes
             self._barcode_bytes += kept.barcode_bytes

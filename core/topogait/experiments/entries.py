@@ -35,7 +35,7 @@ class Files(NamedTuple):
 class Kept(NamedTuple):
     """What is left to know of a `Made` once it is in its files."""
 
-    problem: str
+    problem: str | None
     barcode_bytes: int
     computed_barcodes: bool
 
@@ -87,7 +87,7 @@ def keep(made: Sequence[Made], files: Sequence[Files]) -> list[Kept]:
     """Write what was made of each record of an input."""
     kept = []
     for each, own in zip(made, files, strict=True):
-        problem = ""
+        problem = None
         if isinstance(features := each.features, str):
             problem, features = features, packing.pack([np.array(features)])
         write(own.walk, each.walk)
